@@ -1,0 +1,1 @@
+//! Fixed steps, even frame pacing and monitoring.

@@ -1,0 +1,1 @@
+//! Prefix sums and stream compaction on wgpu.

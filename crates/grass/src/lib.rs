@@ -1,0 +1,1 @@
+//! GPU-driven real-time grass for any wgpu renderer.

@@ -1,0 +1,1 @@
+//! An exact heightfield, and occlusion culling that never hides what is visible.

@@ -1,0 +1,3 @@
+//! The demo: all five crates in one small world.
+
+fn main() {}

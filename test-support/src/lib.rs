@@ -1,0 +1,11 @@
+//! Device set-up, read-back and picture comparison for tests and benchmarks.
+//!
+//! Everything here panics on failure: a test that cannot reach a GPU must fail, not skip.
+
+mod gpu;
+mod picture;
+mod shader;
+
+pub use gpu::Gpu;
+pub use picture::Picture;
+pub use shader::validate_wgsl;
