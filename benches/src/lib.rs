@@ -57,6 +57,7 @@
 //! A peer on another version of wgpu lives in a package of its own, `benches/NAME/`, outside the
 //! workspace. `src/harness/` needs only criterion, serde and serde_json, so such a package includes
 //! it with `#[path = "../../src/harness/mod.rs"] mod harness;` and times with [`Case::custom`].
+//! xtask finds the package by itself, and runs its bench target with the suite of the same name.
 
 mod gpu;
 mod harness;
