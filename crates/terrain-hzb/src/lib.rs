@@ -1,1 +1,16 @@
-//! An exact heightfield, and occlusion culling that never hides what is visible.
+#![doc = include_str!("../README.md")]
+
+mod cell;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod grid;
+mod heightfield;
+mod mesh;
+mod pyramid;
+mod surface;
+
+#[cfg(feature = "gpu")]
+pub use gpu::*;
+pub use grid::{GridRect, Placement};
+pub use heightfield::{Heightfield, HeightfieldError, Revision};
+pub use mesh::Mesh;

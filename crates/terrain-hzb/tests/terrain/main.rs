@@ -1,0 +1,8 @@
+//! The crate's behaviour, checked against slow and plain oracles.
+
+#[cfg(feature = "gpu")]
+mod gpu_ground;
+mod landscapes;
+#[cfg(feature = "gpu")]
+mod probe;
+mod surface;
