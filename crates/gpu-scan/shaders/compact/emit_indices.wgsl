@@ -1,0 +1,3 @@
+fn compact_fetch(item: u32) -> u32 {
+    return item;
+}

@@ -1,0 +1,46 @@
+// Last pass of the ordered strategies: find where a span starts in each bin, then write its tiles in turn.
+
+@group(0) @binding(108) var<storage> compact_marks: CompactMarks;
+// Bin by bin, a count for each span. Blelloch has turned them into an inclusive scan by now.
+@group(0) @binding(109) var<storage> compact_counts: array<u32>;
+
+fn compact_span_start(thread: u32, span: u32, spans: u32) -> u32 {
+    let first = min(compact_bin(thread), COMPACT_BINS - 1u) * spans;
+    if COMPACT_COUNT_EVERY_TILE {
+        return compact_scanned_before(first + span) - compact_scanned_before(first);
+    }
+    // Every workgroup adds up the counts before its own, which is quicker than a dispatch to scan them.
+    var sum = 0u;
+    for (var earlier = thread % COMPACT_BIN_THREADS; earlier < span; earlier += COMPACT_BIN_THREADS) {
+        sum += compact_counts[first + earlier];
+    }
+    return compact_sum_bin(thread, sum);
+}
+
+fn compact_scanned_before(entry: u32) -> u32 {
+    return select(compact_counts[max(entry, 1u) - 1u], 0u, entry == 0u);
+}
+
+@compute @workgroup_size(GPU_SCAN_THREADS)
+fn compact_scatter(
+    invocation: GpuScanInvocation,
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) workgroups: vec3u,
+) {
+    let thread = gpu_scan_begin(invocation);
+    let tiles = compact_marks.tiles;
+    let spans = compact_spans(tiles, workgroups.x);
+    for (var span = workgroup.x; span < spans.count; span += workgroups.x) {
+        var cursor = compact_span_start(thread, span, spans.count);
+        let end = min((span + 1u) * spans.tiles_each, tiles);
+        for (var tile = span * spans.tiles_each; tile < end; tile++) {
+            let mask = compact_marks.masks[tile * GPU_SCAN_THREADS + thread];
+            let ranks = compact_rank(thread, mask);
+            compact_write_tile(thread, tile, mask, cursor + ranks.before);
+            cursor += ranks.total;
+        }
+        if end == tiles && compact_leads_bin(thread) {
+            compact_report(compact_bin(thread), cursor);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+// Bound so that it ends with the total.
+@group(0) @binding(110) var<storage, read_write> total: array<GpuScanValue>;
+
+fn store_total(value: GpuScanValue) {
+    total[arrayLength(&total) - 1u] = value;
+}
+
+fn scan_quad(before: GpuScanValue, values: Quad) -> Quad {
+    let x = gpu_scan_combine(before, values.x);
+    let y = gpu_scan_combine(x, values.y);
+    let z = gpu_scan_combine(y, values.z);
+    return select(Quad(before, x, y, z), Quad(x, y, z, gpu_scan_combine(z, values.w)), INCLUSIVE);
+}
+
+// `carry` is what comes before the tile.
+fn store_tile(thread: u32, tile: u32, length: u32, carry: GpuScanValue) {
+    for (var row = 0u; row < THREAD_QUADS; row++) {
+        let within = row * GPU_SCAN_THREADS + thread;
+        let values = scan_quad(gpu_scan_combine(carry, quad_sums[padded(within)]), quads[row]);
+        let quad = tile * TILE_QUADS + within;
+        if quad < length / 4u {
+            store_quad(quad, values);
+        } else if quad * 4u < length {
+            store_item(quad * 4u, values.x);
+            if length % 4u > 1u {
+                store_item(quad * 4u + 1u, values.y);
+            }
+            if length % 4u > 2u {
+                store_item(quad * 4u + 2u, values.z);
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! A checked descriptor, and the parts of kernels that the strategies share.
+
+use wgpu::{BufferBindingType, BufferUsages};
+
+use super::report::Settings;
+use super::{CompactionDescriptor, Emit, Keep, MAX_BINS, Report};
+use crate::binding::{Binding, QUAD, READ, WORD, WRITE, slot};
+use crate::error::check_range;
+use crate::kernels::constant;
+use crate::step::{Grid, Kernel, THREADS};
+use crate::wgsl::{self, WorkgroupScan, shaders};
+use crate::{Element, Error, Kernels, MAX_CAPACITY, Operator};
+
+const MAX_ITEM_SIZE: u32 = 1 << 16;
+
+#[derive(Debug)]
+pub(super) struct Job {
+    pub capacity: u32,
+    pub bins: u32,
+    pub bin_capacity: u32,
+    pub length: Binding,
+    decision: Decision,
+    payloads: Option<Binding>,
+    item_size: u64,
+    output: Binding,
+    reports: Binding,
+    settings: Binding,
+}
+
+/// WGSL that defines `compact_mask`, and what it binds.
+#[derive(Debug)]
+struct Decision {
+    source: String,
+    bindings: Vec<(u32, BufferBindingType, Binding)>,
+    groups: Vec<wgpu::BindGroupLayout>,
+}
+
+impl Decision {
+    fn new(limits: &wgpu::Limits, descriptor: &CompactionDescriptor) -> Result<Self, Error> {
+        let from_buffer = |source, input| Self {
+            source,
+            bindings: vec![(slot::INPUT, READ, input)],
+            groups: vec![],
+        };
+        let bins = descriptor.bins.len();
+        match descriptor.keep {
+            Keep::Flags(slice) => {
+                let flags = Binding::words(limits, "keep", slice, descriptor.capacity)?;
+                let source = [
+                    wgsl::load(&flags),
+                    shaders!("compact/keep_flags", "compact/pack"),
+                ];
+                Ok(from_buffer(source.concat(), flags))
+            }
+            Keep::Bits(_) if bins > 1 => Err(Error::BitsIntoSeveralBins { bins }),
+            Keep::Bits(slice) => {
+                let bits = Binding::words(limits, "keep", slice, descriptor.capacity.div_ceil(32))?;
+                Ok(from_buffer(shaders!("compact/keep_bits").into(), bits))
+            }
+            Keep::Predicate(predicate) => {
+                let bindings = (0..).zip(predicate.buffers).map(|(slot, &(ty, slice))| {
+                    let binding = match ty {
+                        BufferBindingType::Uniform => Binding::uniform(limits, "keep", slice),
+                        _ => Binding::storage(limits, "keep", slice, slice.size().max(WORD)),
+                    };
+                    Ok((slot, ty, binding?))
+                });
+                let ours = shaders!("compact/keep_predicate", "compact/pack");
+                Ok(Self {
+                    source: [predicate.wgsl, ours].join("\n"),
+                    bindings: bindings.collect::<Result<_, Error>>()?,
+                    groups: predicate.groups.iter().copied().cloned().collect(),
+                })
+            }
+        }
+    }
+}
+
+impl Job {
+    pub fn new(kernels: &Kernels, descriptor: &CompactionDescriptor) -> Result<Self, Error> {
+        let limits = &kernels.limits;
+        let (capacity, bins) = (descriptor.capacity, descriptor.bins.len());
+        check_range("capacity", capacity, 0..=MAX_CAPACITY)?;
+        check_range("bins.len()", bins as u64, 1..=MAX_BINS as u32)?;
+        let decision = Decision::new(limits, descriptor)?;
+        let (payloads, item_size) = payloads(limits, descriptor)?;
+        let length = kernels.stored_length(descriptor.length)?;
+        let reports =
+            Binding::storage(limits, "reports", descriptor.reports, Report::offset(bins))?;
+
+        let row_size = item_size * bins as u64;
+        let bin_capacity = (descriptor.output.size() / row_size).max(1);
+        let output =
+            Binding::storage(limits, "output", descriptor.output, bin_capacity * row_size)?;
+        check_range("words of output", output.size / WORD, 1..=MAX_CAPACITY)?;
+        let bin_capacity = bin_capacity as u32;
+
+        let inputs = || (decision.bindings.iter().map(|(.., binding)| binding)).chain(&payloads);
+        output.check_apart_from(inputs().chain([&length, &reports]))?;
+        reports.check_apart_from(inputs())?;
+        for (.., written) in decision.bindings.iter().filter(|(_, ty, _)| *ty == WRITE) {
+            written.check_apart_from(payloads.iter().chain([&length]))?;
+        }
+
+        let settings = Settings::new(limits, descriptor.bins, bin_capacity)?;
+        let settings = constant(
+            &kernels.device,
+            bytemuck::bytes_of(&settings),
+            BufferUsages::UNIFORM,
+        );
+        Ok(Self {
+            capacity,
+            bins: bins as u32,
+            bin_capacity,
+            length,
+            decision,
+            payloads,
+            item_size,
+            output,
+            reports,
+            settings: Binding::whole(settings),
+        })
+    }
+
+    fn bin_threads(&self) -> u32 {
+        THREADS / self.bins.next_power_of_two()
+    }
+
+    pub fn tile_items(&self) -> u32 {
+        self.bin_threads() * 32
+    }
+
+    /// A kernel that knows the shape of a tile. The `add_` methods give it what else it calls.
+    pub fn kernel(&self, source: &str, entry_point: &'static str, grid: Grid) -> Kernel<'_> {
+        let prelude = wgsl::prelude(Element::U32, Operator::Add);
+        Kernel {
+            source: [&prelude, shaders!("io/divide", "compact/tile"), source].concat(),
+            entry_point,
+            constants: vec![
+                ("COMPACT_BINS", self.bins),
+                ("COMPACT_BIN_THREADS", self.bin_threads()),
+            ],
+            grid,
+            length: None,
+            bindings: vec![(slot::SETTINGS, BufferBindingType::Uniform, &self.settings)],
+            further_groups: &[],
+        }
+    }
+
+    /// Adds `gpu_scan_length` and `compact_mask`.
+    pub fn add_deciding<'a>(&'a self, kernel: &mut Kernel<'a>) {
+        // A predicate goes first, so that its directives are valid and errors give its own line numbers.
+        kernel.source = [&self.decision.source, shaders!("io/length"), &kernel.source].concat();
+        kernel.length = Some(&self.length);
+        let bindings = self.decision.bindings.iter();
+        (kernel.bindings).extend(bindings.map(|(slot, ty, binding)| (*slot, *ty, binding)));
+        kernel.further_groups = &self.decision.groups;
+    }
+
+    /// Adds `compact_rank` and `compact_write_tile`.
+    pub fn add_writing<'a>(&'a self, kernel: &mut Kernel<'a>, method: WorkgroupScan) {
+        let (part, part_size) = match self.item_size % QUAD {
+            0 => ("alias CompactPart = vec4u;\n", QUAD),
+            _ => ("alias CompactPart = u32;\n", WORD),
+        };
+        let fetch = match &self.payloads {
+            Some(payloads) => {
+                kernel.bindings.push((slot::PAYLOADS, READ, payloads));
+                shaders!("compact/emit_payloads")
+            }
+            None => shaders!("compact/emit_indices"),
+        };
+        (kernel.source).extend([method.source(), part, fetch, shaders!("compact/write_tile")]);
+        (kernel.constants).push(("COMPACT_ITEM_PARTS", (self.item_size / part_size) as u32));
+        kernel.bindings.push((slot::OUTPUT, WRITE, &self.output));
+    }
+
+    /// Adds `compact_report`.
+    pub fn add_reporting<'a>(&'a self, kernel: &mut Kernel<'a>) {
+        kernel.source += shaders!("report", "compact/write_report");
+        kernel.bindings.push((slot::RESULT, WRITE, &self.reports));
+    }
+}
+
+/// The payloads, if any, and the size of one output item.
+fn payloads(
+    limits: &wgpu::Limits,
+    descriptor: &CompactionDescriptor,
+) -> Result<(Option<Binding>, u64), Error> {
+    let Emit::Payloads {
+        payloads,
+        item_size,
+    } = descriptor.emit
+    else {
+        return Ok((None, WORD));
+    };
+    check_range("item_size", item_size, WORD as u32..=MAX_ITEM_SIZE)?;
+    let item_size = u64::from(item_size);
+    if !item_size.is_multiple_of(WORD) {
+        return Err(Error::NotAMultiple {
+            field: "item_size",
+            value: item_size,
+            multiple: WORD,
+        });
+    }
+    let size = u64::from(descriptor.capacity.max(1)) * item_size;
+    let payloads = Binding::storage(limits, "payloads", payloads, size)?;
+    check_range("words of payloads", size / WORD, 1..=MAX_CAPACITY)?;
+    Ok((Some(payloads), item_size))
+}

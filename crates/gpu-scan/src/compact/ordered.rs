@@ -1,0 +1,100 @@
+//! Ordered compaction: `mark` turns decisions into bits and counts them, and `scatter` writes the survivors.
+//!
+//! Flags are read once and come back as one bit each, so two passes move barely more memory than one would,
+//! and nothing waits on another workgroup. `Auto` gives each workgroup one long span of tiles, which leaves
+//! so few counts that `scatter` sums them itself. `Blelloch` counts every tile and scans the counts between.
+
+use super::Plan;
+use super::job::Job;
+use crate::binding::{Binding, QUAD, READ, WORD, WRITE, slot};
+use crate::step::{Grid, RESIDENT_WORKGROUPS, THREADS};
+use crate::wgsl::{WorkgroupScan, shaders};
+use crate::{Error, Kernels, Operator, Scan, ScanDescriptor};
+
+/// `CompactMarks` in `compact/tile.wgsl`: the offsets of `counts` and `masks`.
+const COUNTS_LENGTH_OFFSET: u64 = WORD;
+const MASKS_OFFSET: u64 = 128;
+
+pub(super) fn auto(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
+    let grid = Grid {
+        items_per_workgroup: job.tile_items(),
+        max_workgroups: RESIDENT_WORKGROUPS,
+    };
+    let marks = marks(kernels, job)?;
+    let counts = counts(kernels, grid.workgroups(job.capacity) * job.bins)?;
+    let method = WorkgroupScan::fastest(kernels.subgroups, Operator::Add);
+    plan(kernels, job, grid, method, [&marks, &counts, &counts], None)
+}
+
+pub(super) fn blelloch(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
+    let grid = Grid::tiles(kernels, job.tile_items(), &job.length);
+    let marks = marks(kernels, job)?;
+    let entries = tiles(job) * job.bins;
+    let (counts, scanned) = (counts(kernels, entries)?, counts(kernels, entries)?);
+    let descriptor = ScanDescriptor {
+        length: Some(marks.buffer.slice(COUNTS_LENGTH_OFFSET..)),
+        inclusive: true,
+        ..ScanDescriptor::new(entries, counts.buffer.slice(..), scanned.buffer.slice(..))
+    };
+    let scan = Scan::blelloch(kernels, &descriptor)?;
+    let buffers = [&marks, &counts, &scanned];
+    plan(
+        kernels,
+        job,
+        grid,
+        WorkgroupScan::Blelloch,
+        buffers,
+        Some(scan),
+    )
+}
+
+fn tiles(job: &Job) -> u32 {
+    job.capacity.div_ceil(job.tile_items()).max(1)
+}
+
+fn marks(kernels: &Kernels, job: &Job) -> Result<Binding, Error> {
+    kernels.scratch(MASKS_OFFSET + u64::from(tiles(job) * THREADS) * WORD)
+}
+
+fn counts(kernels: &Kernels, entries: u32) -> Result<Binding, Error> {
+    kernels.scratch((u64::from(entries) * WORD).next_multiple_of(QUAD))
+}
+
+fn plan(
+    kernels: &Kernels,
+    job: &Job,
+    grid: Grid,
+    method: WorkgroupScan,
+    [marks, counts_written, counts_read]: [&Binding; 3],
+    scan: Option<Scan>,
+) -> Result<Plan, Error> {
+    let count_every_tile = ("COMPACT_COUNT_EVERY_TILE", scan.is_some().into());
+
+    let mut mark = job.kernel(
+        shaders!("compact/spans", "compact/mark"),
+        "compact_mark",
+        grid,
+    );
+    job.add_deciding(&mut mark);
+    mark.constants.push(count_every_tile);
+    (mark.bindings).extend([
+        (slot::MARKS, WRITE, marks),
+        (slot::SCRATCH, WRITE, counts_written),
+    ]);
+
+    let source = shaders!("compact/spans", "compact/scatter");
+    let mut scatter = job.kernel(source, "compact_scatter", grid);
+    job.add_writing(&mut scatter, method);
+    job.add_reporting(&mut scatter);
+    scatter.constants.push(count_every_tile);
+    (scatter.bindings).extend([
+        (slot::MARKS, READ, marks),
+        (slot::SCRATCH, READ, counts_read),
+    ]);
+
+    Ok(Plan {
+        first: mark.build(kernels)?,
+        scan,
+        last: scatter.build(kernels)?,
+    })
+}

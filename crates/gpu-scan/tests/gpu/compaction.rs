@@ -1,0 +1,488 @@
+use gpu_scan::{
+    Arguments, Compaction, CompactionDescriptor, Emit, Keep, Predicate, Report, Strategy,
+};
+use proptest::prelude::{any, proptest};
+use proptest::sample::select;
+use wgpu::BufferBindingType;
+
+use crate::{
+    BASELINE, FULL, GUARD, NARROW, Rig, TILE, assert_words, proptest_config, random_words, rigs,
+};
+
+const STRATEGIES: [Strategy; 3] = [Strategy::Auto, Strategy::Atomic, Strategy::Blelloch];
+const READ: BufferBindingType = BufferBindingType::Storage { read_only: true };
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Input {
+    #[default]
+    Flags,
+    Bits,
+    Predicate,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Shape {
+    strategy: Strategy,
+    input: Input,
+    /// Bins after the first.
+    extra_bins: usize,
+    /// 0 for indices.
+    payload_words: usize,
+    /// Defaults to room for every item.
+    bin_capacity: Option<usize>,
+}
+
+impl Shape {
+    fn of(strategy: Strategy) -> Self {
+        Self {
+            strategy,
+            ..Self::default()
+        }
+    }
+}
+
+/// A compaction with its buffers, and guard words after its output.
+struct Fixture {
+    rig: &'static Rig,
+    shape: Shape,
+    compaction: Compaction,
+    input: wgpu::Buffer,
+    length: wgpu::Buffer,
+    output: wgpu::Buffer,
+    reports: wgpu::Buffer,
+}
+
+/// Every word of every payload is different, and the first word gives the index away.
+fn item(index: usize, payload_words: usize) -> impl Iterator<Item = u32> {
+    let words = payload_words.max(1);
+    (index * words..(index + 1) * words).map(move |word| (word + payload_words) as u32)
+}
+
+fn encode(input: Input, flags: &[u32]) -> Vec<u32> {
+    let pack = |chunk: &[u32]| (chunk.iter().rev()).fold(0, |bits, &flag| bits << 1 | flag.min(1));
+    match input {
+        Input::Bits => flags.chunks(32).map(pack).collect(),
+        Input::Flags | Input::Predicate => flags.to_vec(),
+    }
+}
+
+impl Fixture {
+    fn new(rig: &'static Rig, shape: Shape, flags: &[u32]) -> Self {
+        let (gpu, bins) = (rig.gpu, shape.extra_bins + 1);
+        let words = shape.bin_capacity.unwrap_or(flags.len()) * bins * shape.payload_words.max(1);
+        let input = gpu.storage(&encode(shape.input, flags));
+        let length = gpu.storage(&[0, u32::MAX, 0]);
+        let (output, reports) = (rig.guards(words + 5), rig.guards(bins * 8));
+        let payloads = (0..flags.len()).flat_map(|index| item(index, shape.payload_words));
+        let payloads = gpu.storage(&payloads.collect::<Vec<_>>());
+        let buffers = [(READ, input.slice(..))];
+        let descriptor = CompactionDescriptor {
+            capacity: flags.len() as u32,
+            keep: match shape.input {
+                Input::Flags => Keep::Flags(input.slice(..)),
+                Input::Bits => Keep::Bits(input.slice(..)),
+                Input::Predicate => Keep::Predicate(Predicate {
+                    wgsl: "@group(0) @binding(0) var<storage> flags: array<u32>;
+                           fn keep(index: u32) -> u32 { return flags[index]; } // No line end.",
+                    buffers: &buffers,
+                    groups: &[],
+                }),
+            },
+            emit: match shape.payload_words as u32 {
+                0 => Emit::Indices,
+                words => Emit::Payloads {
+                    payloads: payloads.slice(..),
+                    item_size: words * 4,
+                },
+            },
+            output: output.slice(..words as u64 * 4),
+            reports: reports.slice(..),
+            length: Some(length.slice(4..)),
+            bins: &vec![Arguments::None; bins],
+            strategy: shape.strategy,
+        };
+        Self {
+            compaction: Compaction::new(&rig.kernels, &descriptor).unwrap(),
+            rig,
+            shape,
+            input,
+            length,
+            output,
+            reports,
+        }
+    }
+
+    fn write(&self, buffer: &wgpu::Buffer, words: &[u32]) {
+        (self.rig.gpu.queue).write_buffer(buffer, 0, bytemuck::cast_slice(words));
+    }
+
+    /// Runs on `flags`, which the input must begin with, limited by the stored length or by the host's.
+    fn run_and_check(&self, flags: &[u32], length_on_gpu: bool) {
+        let length = flags.len() as u32;
+        self.write(&self.output, &vec![GUARD; self.output.size() as usize / 4]);
+        self.write(
+            &self.length,
+            &[0, if length_on_gpu { length } else { u32::MAX }],
+        );
+        self.rig.compute(|pass| match length_on_gpu {
+            true => self.compaction.record(pass),
+            false => self.compaction.record_first(pass, length).unwrap(),
+        });
+        self.check(flags);
+    }
+
+    fn check(&self, flags: &[u32]) {
+        let Shape {
+            payload_words,
+            extra_bins,
+            ..
+        } = self.shape;
+        let context = format!("{} {:?}, {} items", self.rig.name, self.shape, flags.len());
+        let (room, words) = (
+            self.compaction.bin_capacity() as usize,
+            payload_words.max(1),
+        );
+        let output: Vec<u32> = self.rig.gpu.read(&self.output);
+        let mut expected = vec![GUARD; output.len()];
+        for (bin, &report) in self
+            .rig
+            .gpu
+            .read::<Report>(&self.reports)
+            .iter()
+            .enumerate()
+        {
+            let in_bin = |&index: &usize| (flags[index] as usize).min(extra_bins + 1) == bin + 1;
+            let mut kept: Vec<usize> = (0..flags.len()).filter(in_bin).collect();
+            let count = kept.len().min(room);
+            let right = Report {
+                arguments: [0; 5],
+                count: count as u32,
+                kept: kept.len() as u32,
+                overflow: (kept.len() > room).into(),
+            };
+            assert_eq!(report, right, "{context}, bin {bin}");
+            let region = bin * room * words..(bin * room + count) * words;
+            if self.compaction.strategy() == Strategy::Atomic {
+                // Any order will do, and any subset if the bin is full.
+                let firsts = output[region.clone()].iter().step_by(words);
+                kept = firsts
+                    .map(|&word| (word as usize - payload_words) / words)
+                    .collect();
+                let mut seen = vec![false; flags.len()];
+                let mut is_new = |index: usize| !std::mem::replace(&mut seen[index], true);
+                assert!(
+                    kept.iter().all(|index| in_bin(index) && is_new(*index)),
+                    "{context}"
+                );
+            }
+            let items = kept.iter().flat_map(|&index| item(index, payload_words));
+            (expected[region].iter_mut().zip(items)).for_each(|(slot, word)| *slot = word);
+        }
+        assert_words(&output, &expected, &context);
+    }
+}
+
+/// Flags from 0 to `largest`, in runs of up to `longest_run`, with about `share` of them kept.
+fn random_flags(count: u32, share: f32, largest: u32, longest_run: usize, seed: u64) -> Vec<u32> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let runs = std::iter::repeat_with(|| {
+        let flag = if rng.f32() < share {
+            rng.u32(1..=largest)
+        } else {
+            0
+        };
+        std::iter::repeat_n(flag, rng.usize(1..=longest_run))
+    });
+    runs.flatten().take(count as usize).collect()
+}
+
+fn half_kept(count: u32) -> Vec<u32> {
+    random_flags(count, 0.5, 1, 1, count.into())
+}
+
+fn each_rig_and_strategy(mut test: impl FnMut(&'static Rig, Strategy)) {
+    for rig in rigs() {
+        STRATEGIES
+            .into_iter()
+            .for_each(|strategy| test(rig, strategy));
+    }
+}
+
+proptest! {
+    #![proptest_config(proptest_config(10))]
+
+    #[test]
+    fn every_strategy_agrees_with_the_oracle(
+        subgroups: bool,
+        (input, extra_bins, payload_words) in select(vec![
+            (Input::Flags, 0, 0), (Input::Flags, 0, 1), (Input::Flags, 7, 0), (Input::Flags, 2, 3),
+            (Input::Bits, 0, 0), (Input::Bits, 0, 8), (Input::Predicate, 0, 0), (Input::Predicate, 1, 1),
+        ]),
+        capacity in 1..12 * TILE,
+        used in 0.0..=1.0f32,
+        share in select(vec![0.0, 0.01, 0.1, 0.5, 0.99, 1.0]),
+        longest_run in select(vec![1, 40, 5000]),
+        bin_capacity in proptest::option::of(1..20_000usize),
+        length_on_gpu: bool,
+        seed in any::<u64>(),
+    ) {
+        let flags = random_flags(capacity, share, extra_bins as u32 + 2, longest_run, seed);
+        for strategy in STRATEGIES {
+            let shape = Shape { strategy, input, extra_bins, payload_words, bin_capacity };
+            let fixture = Fixture::new(rigs()[usize::from(subgroups)], shape, &flags);
+            fixture.run_and_check(&flags, length_on_gpu);
+            fixture.run_and_check(&flags[..(capacity as f32 * used) as usize], length_on_gpu);
+        }
+    }
+}
+
+#[test]
+fn lengths_round_a_tile_are_exact_and_an_empty_input_resets_the_count() {
+    let flags = random_flags(3 * TILE, 0.9, u32::MAX, 1, 1);
+    each_rig_and_strategy(|rig, strategy| {
+        for input in [Input::Flags, Input::Bits] {
+            let fixture = Fixture::new(
+                rig,
+                Shape {
+                    input,
+                    ..Shape::of(strategy)
+                },
+                &flags,
+            );
+            for length in [TILE + 1, 0, 1, 31, 33, TILE - 1, TILE] {
+                fixture.run_and_check(&flags[..length as usize], true);
+                fixture.run_and_check(&flags[..length as usize], false);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_tile_of_tiles_and_one_more_item_is_exact() {
+    // Eight bins make tiles of 1,024 items with eight counts each, so Blelloch's counts need a second level.
+    let flags = random_flags(1024 * 1024 + 1, 0.7, 8, 3, 2);
+    for strategy in STRATEGIES {
+        let shape = Shape {
+            extra_bins: 7,
+            bin_capacity: Some(100_000),
+            ..Shape::of(strategy)
+        };
+        Fixture::new(&FULL, shape, &flags).run_and_check(&flags, true);
+    }
+}
+
+#[test]
+fn more_tiles_than_workgroups_on_an_axis_are_exact() {
+    let flags = random_flags(10 * TILE + 5, 0.5, 3, 2, 3);
+    for strategy in STRATEGIES {
+        let shape = Shape {
+            extra_bins: 2,
+            payload_words: 3,
+            ..Shape::of(strategy)
+        };
+        Fixture::new(&NARROW, shape, &flags).run_and_check(&flags, false);
+    }
+}
+
+#[test]
+fn all_then_none_then_all_kept() {
+    each_rig_and_strategy(|rig, strategy| {
+        let fixture = Fixture::new(rig, Shape::of(strategy), &[1; 20_000]);
+        for flag in [1, 0, 1] {
+            fixture.write(&fixture.input, &[flag; 20_000]);
+            fixture.run_and_check(&[flag; 20_000], false);
+        }
+    });
+}
+
+#[test]
+fn only_lanes_32_to_63_kept() {
+    each_rig_and_strategy(|rig, strategy| {
+        // A thread stands for one item when writing, four when reading flags and 32 when scanning.
+        for items_per_lane in [1, 4, 32] {
+            let kept = |index| (32..64).contains(&(index / items_per_lane % 256));
+            let flags: Vec<u32> = (0..2 * TILE).map(|index| kept(index).into()).collect();
+            Fixture::new(rig, Shape::of(strategy), &flags).run_and_check(&flags, false);
+        }
+    });
+}
+
+#[test]
+fn a_thousand_different_lengths_in_one_submission_are_each_exact() {
+    let flags = half_kept(TILE + 2000);
+    let lengths = random_words(1000, 4)
+        .into_iter()
+        .map(|word| word % (TILE + 2000));
+    for strategy in STRATEGIES {
+        let fixture = Fixture::new(&FULL, Shape::of(strategy), &flags);
+        let counts = FULL.guards(1000);
+        FULL.gpu.run(|encoder| {
+            for (repeat, length) in (0..).zip(lengths.clone()) {
+                let mut pass = encoder.begin_compute_pass(&Default::default());
+                fixture.compaction.record_first(&mut pass, length).unwrap();
+                drop(pass);
+                let count = Report::count_offset(0);
+                encoder.copy_buffer_to_buffer(&fixture.reports, count, &counts, repeat * 4, 4);
+            }
+        });
+        let expected = lengths
+            .clone()
+            .map(|length| flags[..length as usize].iter().sum());
+        assert_words(
+            &FULL.gpu.read(&counts),
+            &expected.collect::<Vec<_>>(),
+            "counts",
+        );
+        fixture.run_and_check(&flags, false);
+    }
+}
+
+#[test]
+fn compactions_share_kernels_and_a_pass_and_change_strategy() {
+    let inputs = [half_kept(30_000), half_kept(700)];
+    let mut views =
+        (inputs.each_ref()).map(|flags| Fixture::new(&BASELINE, Shape::default(), flags));
+    for strategy in [Strategy::Atomic, Strategy::Blelloch, Strategy::Auto] {
+        (views.iter_mut()).for_each(|view| view.compaction.set_strategy(strategy).unwrap());
+        BASELINE.compute(|pass| views.iter().for_each(|view| view.compaction.record(pass)));
+        (views.iter().zip(&inputs)).for_each(|(view, flags)| view.check(flags));
+    }
+}
+
+#[test]
+fn a_full_output_clamps_and_flags_the_overflow() {
+    let flags = random_flags(2 * TILE, 1.0, 8, 1, 5);
+    each_rig_and_strategy(|rig, strategy| {
+        for (extra_bins, room) in [(0, 1), (0, 2 * TILE - 1), (0, 2 * TILE), (7, TILE / 4)] {
+            let shape = Shape {
+                extra_bins,
+                bin_capacity: Some(room as usize),
+                ..Shape::of(strategy)
+            };
+            Fixture::new(rig, shape, &flags).run_and_check(&flags, true);
+        }
+    });
+}
+
+/// The reports of a compaction that keeps `kept` items in every bin, with room for 100.
+fn reports_for(rig: &Rig, strategy: Strategy, bins: &[Arguments], kept: usize) -> Vec<Report> {
+    let flags: Vec<u32> = (1..=bins.len() as u32)
+        .cycle()
+        .take(kept * bins.len())
+        .collect();
+    let (input, output) = (rig.gpu.storage(&flags), rig.guards(100 * bins.len()));
+    let reports = Report::buffer(&rig.gpu.device, bins.len());
+    let keep = Keep::Flags(input.slice(..));
+    let descriptor = CompactionDescriptor {
+        bins,
+        strategy,
+        ..CompactionDescriptor::new(
+            flags.len() as u32,
+            keep,
+            output.slice(..),
+            reports.slice(..),
+        )
+    };
+    let compaction = Compaction::new(&rig.kernels, &descriptor).unwrap();
+    rig.compute(|pass| compaction.record(pass));
+    rig.gpu.read(&reports)
+}
+
+#[test]
+fn each_bin_fills_its_own_kind_of_arguments_from_the_clamped_count() {
+    let bins = [
+        Arguments::Draw {
+            vertex_count: 6,
+            first_vertex: 3,
+            items_per_instance: 64,
+        },
+        Arguments::DrawIndexed {
+            index_count: 36,
+            first_index: 9,
+            base_vertex: -2,
+            items_per_instance: 1,
+        },
+        Arguments::DrawVertices {
+            vertices_per_item: 3,
+        },
+        Arguments::Dispatch {
+            items_per_workgroup: 7,
+        },
+    ];
+    let expected = [
+        [6, 2, 3, 0, 0],
+        [36, 100, 9, (-2i32).cast_unsigned(), 0],
+        [300, 1, 0, 0, 0],
+        [15, 1, 1, 0, 0],
+    ];
+    for strategy in STRATEGIES {
+        let reports = reports_for(&BASELINE, strategy, &bins, 150);
+        assert!(
+            reports.iter().map(|report| report.arguments).eq(expected),
+            "{reports:?}"
+        );
+    }
+}
+
+#[test]
+fn a_dispatch_too_wide_for_one_axis_is_folded_into_rows() {
+    let bins = [Arguments::Dispatch {
+        items_per_workgroup: 12,
+    }];
+    for (kept, expected) in [(36, [3, 1, 1]), (37, [2, 2, 1]), (100, [3, 3, 1])] {
+        let reports = reports_for(&NARROW, Strategy::Auto, &bins, kept);
+        assert_eq!(reports[0].arguments[..3], expected);
+    }
+}
+
+#[test]
+fn a_predicate_runs_once_an_item_with_groups_of_its_own_and_a_length_from_the_last_report() {
+    let (gpu, device) = (BASELINE.gpu, &BASELINE.gpu.device);
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &[wgpu::BindGroupLayoutEntry {
+            binding: 0,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer {
+                ty: BufferBindingType::Storage { read_only: false },
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
+            count: None,
+        }],
+    });
+    for strategy in STRATEGIES {
+        let (calls, output) = (gpu.storage(&[0u32]), BASELINE.guards(20_000));
+        let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &layout,
+            entries: &[wgpu::BindGroupEntry {
+                binding: 0,
+                resource: calls.as_entire_binding(),
+            }],
+        });
+        let reports = gpu.storage(&[Report {
+            count: 9001,
+            ..Report::default()
+        }]);
+        let keep = Keep::Predicate(Predicate {
+            wgsl: "@group(1) @binding(0) var<storage, read_write> calls: atomic<u32>;
+                   fn keep(index: u32) -> bool { atomicAdd(&calls, 1u); return index % 3u == 0u; }",
+            groups: &[&layout],
+            ..Predicate::default()
+        });
+        let descriptor = CompactionDescriptor {
+            length: Some(reports.slice(Report::count_offset(0)..)),
+            strategy,
+            ..CompactionDescriptor::new(20_000, keep, output.slice(..), reports.slice(..))
+        };
+        let compaction = Compaction::new(&BASELINE.kernels, &descriptor).unwrap();
+        BASELINE.compute(|pass| {
+            pass.set_bind_group(1, &group, &[]);
+            compaction.record(pass);
+            compaction.record(pass);
+        });
+        assert_eq!(gpu.read::<Report>(&reports)[0].count, 1001);
+        assert_eq!(gpu.read::<u32>(&calls), [9001 + 3001]);
+    }
+}
