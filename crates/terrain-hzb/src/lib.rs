@@ -5,6 +5,8 @@ mod cell;
 mod gpu;
 mod grid;
 mod heightfield;
+#[cfg(feature = "import")]
+pub mod import;
 mod mesh;
 mod pyramid;
 mod surface;
