@@ -35,6 +35,9 @@ pub fn read_tags(decoder: &mut Decoder, decoded: &mut Decoded) -> TiffResult<()>
             (key == wanted && location == 0).then_some(value)
         })
     };
+    // A compound system has no unit keys, only a name: "New York (ftUS) + NAVD88 height (ftUS)".
+    let name = text(decoder, Tag::GeoAsciiParamsTag)?;
+    let (horizontal, vertical) = name.split_once(" + ").unwrap_or((&name, ""));
     let in_degrees = match key(MODEL_TYPE_KEY) {
         Some(model) => model == GEOGRAPHIC,
         None => looks_like_degrees(step, centre - step * decoded.size.as_dvec2() / 2.0),
@@ -44,11 +47,12 @@ pub fn read_tags(decoder: &mut Decoder, decoded: &mut Decoded) -> TiffResult<()>
     } else if key(PROJECTION_KEY) == Some(WEB_MERCATOR) {
         step * web_mercator_scale(centre.y)
     } else {
-        step * metres_in(key(LINEAR_UNITS_KEY))
+        step * metres_in(key(LINEAR_UNITS_KEY), horizontal)
     });
     if !decoded.unpacked {
         let scale = gdal_scale(&text(decoder, GDAL_METADATA)?).unwrap_or(1.0);
-        decoded.units = Units::MetresPerUnit((scale * metres_in(key(VERTICAL_UNITS_KEY))) as f32);
+        decoded.units =
+            Units::MetresPerUnit((scale * metres_in(key(VERTICAL_UNITS_KEY), vertical)) as f32);
     }
     Ok(())
 }
@@ -75,9 +79,11 @@ fn step_and_centre(decoder: &mut Decoder, size: UVec2) -> TiffResult<Option<(DVe
     Ok(None)
 }
 
-/// The length of the unit with this EPSG code.
-fn metres_in(unit: Option<u16>) -> f64 {
-    match unit {
+/// The length of the unit with this EPSG code, or else of the one in a coordinate system's name.
+fn metres_in(unit: Option<u16>, system: &str) -> f64 {
+    let mut suffixes = [("(ft)", 9002), ("(ftUS)", 9003)].into_iter();
+    let named = suffixes.find_map(|(suffix, code)| system.contains(suffix).then_some(code));
+    match unit.or(named) {
         Some(9002) => 0.3048,
         Some(9003) => 1200.0 / 3937.0,
         Some(9036) => 1000.0,

@@ -1,5 +1,5 @@
-use std::fmt;
 use std::ops::RangeInclusive;
+use std::{array, fmt};
 
 use glam::{DVec2, DVec3, UVec2};
 use rayon::prelude::*;
@@ -195,17 +195,21 @@ impl fmt::Debug for Heightmap {
 
 /// Turns no-data into NaN, and returns the lowest value, the highest and the number of holes.
 fn mark_holes(band: &mut [f32], no_data: f32) -> (f32, f32, usize) {
-    // Floats compare like these integers, and only an integer minimum is vectorised.
-    let ordered = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
-    let key = |value: f32| ordered(value.to_bits().cast_signed());
-    let (mut min, mut max, mut holes) = (key(f32::MAX), key(f32::MIN), 0_u32);
-    for sample in band {
+    // Separate lanes and plain comparisons, because a single `f32::min` is not vectorised.
+    const LANES: usize = 8;
+    let (mut min, mut max) = ([f32::MAX; LANES], [f32::MIN; LANES]);
+    let mut holes = 0_u32;
+    for sample in band.iter_mut() {
         let ground = (sample.abs() < NO_DATA_MAGNITUDE) & (*sample != no_data);
-        min = min.min(if ground { key(*sample) } else { i32::MAX });
-        max = max.max(if ground { key(*sample) } else { i32::MIN });
         holes += u32::from(!ground);
         *sample = if ground { *sample } else { f32::NAN };
     }
-    let value = |key| f32::from_bits(ordered(key).cast_unsigned());
-    (value(min), value(max), holes as usize)
+    let (groups, rest) = band.as_chunks::<LANES>();
+    for group in groups {
+        min = array::from_fn(|i| if group[i] < min[i] { group[i] } else { min[i] });
+        max = array::from_fn(|i| if group[i] > max[i] { group[i] } else { max[i] });
+    }
+    let min = min.iter().chain(rest).copied().fold(f32::MAX, f32::min);
+    let max = max.iter().chain(rest).copied().fold(f32::MIN, f32::max);
+    (min, max, holes as usize)
 }

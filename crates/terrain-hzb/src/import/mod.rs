@@ -66,7 +66,7 @@ fn read(source: Source, name: &Path, options: &Options) -> Result<Heightmap, Imp
     let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
     let extension = extension.to_str().unwrap_or_default();
     // Raw samples can spell any signature, so their extensions come first.
-    let decoded = match (extension, source.head()?.as_slice()) {
+    let decoded = match (extension, source.read(0, 64)?.as_slice()) {
         (_, []) => return Err(ImportError::Truncated("the file is empty".into())),
         ("hgt", _) => raw::read_srtm(source, name, options),
         ("raw", _) => raw::read(source, None, options),

@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 pub trait Reader: BufRead + Seek + Send {}
@@ -33,10 +33,12 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// Enough of the first bytes to tell the format.
-    pub fn head(self) -> io::Result<Vec<u8>> {
-        let mut head = Vec::new();
-        self.reader()?.take(64).read_to_end(&mut head)?;
-        Ok(head)
+    /// `length` bytes from `offset` on, or as many as there are.
+    pub fn read(self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        let mut reader = self.reader()?;
+        reader.seek(SeekFrom::Start(offset))?;
+        let mut bytes = Vec::with_capacity(length.min(self.length()) as usize);
+        reader.take(length).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 }

@@ -4,12 +4,13 @@ use glam::UVec2;
 use rayon::prelude::*;
 use tiff::decoder::{ChunkType, DecodingResult, Limits};
 use tiff::tags::Tag;
-use tiff::{TiffError, TiffResult};
+use tiff::{TiffError, TiffResult, TiffUnsupportedError};
 
 use super::heightmap::{BAND, Decoded, Units};
 use super::pixels::Pixels;
 use super::source::Reader;
 use super::{ImportError, Options, Source, geotiff};
+use crate::Heightfield;
 
 pub type Decoder<'a> = tiff::decoder::Decoder<Box<dyn Reader + 'a>>;
 
@@ -22,6 +23,8 @@ const MAX_CHANNELS: usize = 4;
 struct Layout {
     size: UVec2,
     chunk: UVec2,
+    /// The length of one row of a chunk, padding included.
+    row_bytes: usize,
     pixels: Pixels,
     /// One if channels are interleaved, or else the number of channels.
     planes: usize,
@@ -74,9 +77,9 @@ impl Layout {
         let size = Decoded::checked_size(width.into(), height.into())?;
         let colour = decoder.colortype().map_err(error)?;
         let (channels, bits) = (usize::from(colour.num_samples()), colour.bit_depth());
-        if channels > MAX_CHANNELS || ![8, 16, 32, 64].contains(&bits) {
-            let reason =
-                format!("it has {channels} bands of {bits} bits; save one of 8, 16, 32 or 64");
+        let bands = first_of(decoder, Tag::SamplesPerPixel)?.map_or(1, usize::from);
+        if bands != channels || bands > MAX_CHANNELS || ![8, 16, 32, 64].contains(&bits) {
+            let reason = format!("it has {bands} x {bits} bits a pixel; save 1 x 8, 16, 32 or 64");
             return Err(ImportError::decode(FORMAT, reason));
         }
         let planar = first_of(decoder, Tag::PlanarConfiguration)? == Some(2);
@@ -89,12 +92,15 @@ impl Layout {
         let offsets = decoder.get_tag_u64_vec(offsets).map_err(error)?;
         let lengths = decoder.get_tag_u64_vec(lengths).map_err(error)?;
         let chunk = UVec2::from(decoder.chunk_dimensions());
-        let pixel_bytes = (channels / planes) as u64 * u64::from(bits / 8);
+        if chunk.x > Heightfield::MAX_SIDE {
+            return Err(ImportError::decode(FORMAT, "its tiles are too wide"));
+        }
+        let row_bytes = chunk.x as usize * (channels / planes) * usize::from(bits / 8);
         for (index, (offset, &length)) in (0..).zip(offsets.iter().zip(&lengths)) {
             let rows = decoder
                 .chunk_data_dimensions(index % (lengths.len() / planes) as u32)
                 .1;
-            let bytes = u64::from(chunk.x) * u64::from(rows) * pixel_bytes;
+            let bytes = row_bytes as u64 * u64::from(rows);
             let too_short = length != 0 && length < bytes / MAX_COMPRESSION;
             if offset.saturating_add(length) > file_length || too_short {
                 return Err(ImportError::ends_early(FORMAT));
@@ -109,6 +115,7 @@ impl Layout {
         Ok(Self {
             size,
             chunk,
+            row_bytes,
             pixels,
             planes,
             lengths,
@@ -125,6 +132,7 @@ impl Layout {
         let (width, chunk_width) = (self.size.x as usize, self.chunk.x as usize);
         let across = width.div_ceil(chunk_width);
         let mut row_values = Vec::new();
+        let mut planes = Vec::from_iter((0..self.planes).map(|_| DecodingResult::U8(Vec::new())));
         for (first, left) in (band * across..).zip((0..width).step_by(chunk_width)) {
             let columns = chunk_width.min(width - left);
             let rows = heights
@@ -135,13 +143,14 @@ impl Layout {
                 rows.for_each(|row| row.fill(f32::NAN));
                 continue;
             }
-            let planes = indices
-                .take(self.planes)
-                .map(|index| decoder.read_chunk(index as u32));
-            let planes = planes.collect::<TiffResult<Vec<_>>>().map_err(error)?;
+            for (plane, index) in planes.iter_mut().zip(indices) {
+                // With its padding, so in one read: row by row, tiff 0.11 rejects valid LZW tiles.
+                let result = decoder.read_chunk_to_buffer(plane, index as u32, self.row_bytes);
+                result.map_err(error)?;
+            }
             row_values.resize(columns * self.pixels.channels, 0.0);
             for (index, row) in rows.enumerate() {
-                let start = index * row_values.len() / self.planes;
+                let start = index * chunk_width * self.pixels.channels / self.planes;
                 if self.pixels.channels == 1 {
                     widen(&planes[0], start, row.iter_mut());
                     continue;
@@ -185,6 +194,10 @@ fn first_of(decoder: &mut Decoder, tag: Tag) -> Result<Option<u16>, ImportError>
 fn error(error: TiffError) -> ImportError {
     match error {
         TiffError::IoError(error) => ImportError::reading(FORMAT, error),
+        TiffError::UnsupportedError(TiffUnsupportedError::UnsupportedCompressionMethod(method)) => {
+            let reason = format!("its compression is {method:?}; save it with deflate or LZW");
+            ImportError::decode(FORMAT, reason)
+        }
         other => ImportError::decode(FORMAT, other),
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "gpu")]
 mod gpu_ground;
+#[cfg(feature = "import")]
+mod import;
 mod landscapes;
 #[cfg(feature = "gpu")]
 mod probe;
