@@ -61,6 +61,8 @@
 
 mod gpu;
 mod harness;
+#[cfg(doctest)]
+mod manual;
 
 pub use gpu::{GpuTimer, software_adapter};
 pub use harness::{Case, Row, Suite};
