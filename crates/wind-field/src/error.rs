@@ -39,6 +39,19 @@ pub enum WindError {
         /// The number of velocities.
         velocities: usize,
     },
+    /// The effects cannot draw into the pass that was described.
+    #[cfg(feature = "gpu")]
+    #[error("the format {format:?} {problem}")]
+    UnusableFormat {
+        /// The colour or depth format.
+        format: wgpu::TextureFormat,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+    /// Only one of the effects' pipelines and their frame has a ground.
+    #[cfg(feature = "gpu")]
+    #[error("give the ground to both `EffectPipelines::new` and `EffectFrame`, or to neither")]
+    GroundMismatch,
 }
 
 pub(crate) fn check<T: PartialOrd + Debug>(

@@ -1,5 +1,13 @@
+mod effects;
+mod pipelines;
+mod settings;
+mod view;
 mod wind;
 
+pub use effects::{EffectFrame, Effects, STREAK_POINTS};
+pub use pipelines::{EffectPipelines, EffectTarget, Ground};
+pub use settings::{EffectSettings, PollenSettings, StreakSettings};
+pub use view::{Camera, EffectView};
 pub use wind::GpuWind;
 
 use encase::internal::WriteInto;
@@ -10,10 +18,9 @@ use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferBindingType, BufferUsages, 
 fn buffer_layout(
     device: &Device,
     label: &str,
-    visibility: wgpu::ShaderStages,
-    buffers: &[BufferBindingType],
+    buffers: &[(BufferBindingType, wgpu::ShaderStages)],
 ) -> BindGroupLayout {
-    let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
+    let entry = |(&(ty, visibility), binding)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility,
         ty: wgpu::BindingType::Buffer {

@@ -21,7 +21,7 @@ impl GpuWind {
     pub fn new(device: &wgpu::Device) -> Self {
         let uniform = Uniform::new(device);
         let stages = ShaderStages::COMPUTE | ShaderStages::VERTEX_FRAGMENT;
-        let layout = buffer_layout(device, "wind", stages, &[BufferBindingType::Uniform]);
+        let layout = buffer_layout(device, "wind", &[(BufferBindingType::Uniform, stages)]);
         Self {
             bind_group: bind_buffers(device, &layout, &[&uniform.buffer]),
             uniform,

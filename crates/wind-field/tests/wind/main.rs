@@ -2,7 +2,13 @@
 
 mod ambient;
 mod bad_input;
+#[cfg(feature = "gpu")]
+mod drawing;
+#[cfg(feature = "gpu")]
+mod effects;
 mod guide;
+#[cfg(feature = "gpu")]
+mod scene;
 #[cfg(feature = "gpu")]
 mod shader;
 mod sources;
