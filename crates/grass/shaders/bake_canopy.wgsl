@@ -1,0 +1,89 @@
+// Works out what a stand looks like from afar, whenever the settings change.
+//
+// One workgroup grows a sample of the stand's real plants and sorts their area and colour into
+// slices by height. A ray then meets the slices from the top down by the Beer-Lambert law: a low
+// ray sees only sunlit tips and heads, and a steep one sees down to the dark roots.
+
+@group(0) @binding(20) var table: texture_storage_2d<rgba16float, write>;
+
+const SLICES = 64u;
+const PLANTS_EACH = 4u;
+const POINTS = 12u;
+const FIXED_POINT = 4194304.0;
+const TYPICAL_WIND = vec3f(4.0, 0.0, 0.0);
+
+// Per slice: lush light and occlusion, then dry light and area.
+var<workgroup> slices: array<array<atomic<u32>, 8>, SLICES>;
+
+fn add_to_slice(slice: u32, first: u32, values: vec4f) {
+    let fixed = vec4u(values * FIXED_POINT + 0.5);
+    for (var channel = 0u; channel < 4u; channel++) {
+        atomicAdd(&slices[slice][first + channel], fixed[channel]);
+    }
+}
+
+fn read_slice(slice: u32, first: u32) -> vec4f {
+    var values: vec4f;
+    for (var channel = 0u; channel < 4u; channel++) {
+        values[channel] = f32(atomicLoad(&slices[slice][first + channel])) / FIXED_POINT;
+    }
+    return values;
+}
+
+fn add_strip(plant: GrassPlant, strip: u32, plants_per_m2: f32, jitter: f32) {
+    let up = vec3f(0.0, 1.0, 0.0);
+    let stance = GrassStance(vec3f(0.0), up, up, up, vec2f(1.0));
+    let spine = grass_pose(plant, strip, stance, GrassForces(TYPICAL_WIND, 0.0, vec4f(0.0))).spine;
+    let lush = grass_colours(plant, strip, 0.0);
+    let dry = grass_colours(plant, strip, 1.0);
+    let half_widths = grass_profile(plant, strip);
+    for (var point = 0u; point < POINTS; point++) {
+        let along = (f32(point) + jitter) / f32(POINTS);
+        let piece = 2.0 * length(grass_spine_tangent(spine, along)) / f32(POINTS);
+        let area = plants_per_m2 * piece * 2.0 * grass_half_width(half_widths, along);
+        let slice = u32(saturate(grass_spine_point(spine, along).y / grass_field.reach) * (f32(SLICES) - 0.01));
+        let colour = grass_gradient(lush.root, lush.tip, along);
+        add_to_slice(slice, 0u, vec4f(colour.rgb, 1.0) * colour.a * area);
+        add_to_slice(slice, 4u, vec4f(grass_gradient(dry.root, dry.tip, along).rgb * colour.a, 1.0) * area);
+    }
+}
+
+fn write_column(column: u32, stand: u32) {
+    let path = grass_path_of_column(column);
+    var lush = vec4f(0.0);
+    var dry = vec4f(0.0);
+    var area_above = 0.0;
+    for (var slice = SLICES; slice > 0u; slice--) {
+        let dry_slice = read_slice(slice - 1u, 4u);
+        let hit = exp(-area_above * path) * (1.0 - exp(-dry_slice.a * path));
+        let weight = hit / max(dry_slice.a, 1e-9);
+        lush += read_slice(slice - 1u, 0u) * weight;
+        dry += dry_slice * weight;
+        area_above += dry_slice.a;
+    }
+    let light = max(lush.a, 1e-9);
+    textureStore(table, vec2u(column, 2u * stand), vec4f(lush.rgb / light, lush.a / max(dry.a, 1e-9)));
+    textureStore(table, vec2u(column, 2u * stand + 1u), vec4f(dry.rgb / light, area_above));
+}
+
+@compute @workgroup_size(256)
+fn bake_canopy(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let stand = group.x;
+    for (var index = 0u; index < grass_field.species_count; index++) {
+        let species = grass_field.species[index];
+        let share = select(f32(stand == index + 1u), species.share, stand == 0u);
+        for (var sample = 0u; sample < PLANTS_EACH && share > 0.0; sample++) {
+            let seed = grass_hash(local + 256u * (sample + PLANTS_EACH * index));
+            let random = grass_random(seed);
+            let clump = grass_clump(vec2i(vec2u(seed & 0xfffu, seed >> 20u)), random.xy);
+            let plant = grass_plant(index, seed, clump, 0.5 * (random.z + random.w));
+            for (var strip = 0u; strip < species.strips; strip++) {
+                add_strip(plant, strip, grass_field.density * share / f32(256u * PLANTS_EACH), random.x);
+            }
+        }
+    }
+    workgroupBarrier();
+    if local < GRASS_CANOPY_COLUMNS {
+        write_column(local, stand);
+    }
+}

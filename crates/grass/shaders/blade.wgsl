@@ -1,0 +1,114 @@
+// A grown strip (a blade, a stem, a petal or one quad of a tuft) and its shape. Both rasterisers,
+// and hosts with pipelines of their own, get every vertex and every colour from here.
+
+// 48 bytes.
+struct GrassBlade {
+    root: vec3f,
+    // The spine is a quadratic Bezier from the root. Its control point and tip are six snorm16
+    // in units of the field's reach: x and y here, z in `spine_z`.
+    control: u32,
+    tip: u32,
+    spine_z: u32,
+    // Half the width is a quadratic Bezier too: two f16, then an f16, segments in sixteenths, and
+    // the species in four bits under the ring.
+    widths: u32,
+    end: u32,
+    // Root and tip: square roots of albedo, and occlusion. Then the side vector and sunlight as
+    // snorm8, and the ground's normal and detail likewise.
+    paint: vec4u,
+}
+
+// How far the root, control point and tip have moved since the last frame, as f16.
+struct GrassBladeMotion {
+    root: vec2u,
+    control: vec2u,
+    tip: vec2u,
+}
+
+// The side vector can be longer than 1 after thickening.
+const GRASS_SIDE_SCALE = 1.5;
+
+struct GrassSpine {
+    root: vec3f,
+    // Both relative to the root.
+    control: vec3f,
+    tip: vec3f,
+}
+
+struct GrassShape {
+    spine: GrassSpine,
+    side: vec3f,
+    half_widths: vec3f,
+    // Not a whole number: the last segment shrinks away, so detail changes without a jump.
+    segments: f32,
+}
+
+fn grass_spine_point(spine: GrassSpine, along: f32) -> vec3f {
+    return spine.root + along * mix(2.0 * spine.control, spine.tip, along);
+}
+
+fn grass_spine_tangent(spine: GrassSpine, along: f32) -> vec3f {
+    return mix(spine.control, spine.tip - spine.control, along);
+}
+
+fn grass_half_width(half_widths: vec3f, along: f32) -> f32 {
+    let inner = mix(half_widths.xy, half_widths.yz, along);
+    return mix(inner.x, inner.y, along);
+}
+
+fn grass_side(paint: vec4u) -> vec3f {
+    return unpack4x8snorm(paint.z).xyz * GRASS_SIDE_SCALE;
+}
+
+fn grass_shape(blade: GrassBlade) -> GrassShape {
+    let z = unpack2x16snorm(blade.spine_z);
+    let control = vec3f(unpack2x16snorm(blade.control), z.x) * grass_field.reach;
+    let tip = vec3f(unpack2x16snorm(blade.tip), z.y) * grass_field.reach;
+    let half_widths = vec3f(unpack2x16float(blade.widths), unpack2x16float(blade.end & 0xffffu).x);
+    let segments = f32((blade.end >> 16u) & 0xffu) / 16.0;
+    return GrassShape(GrassSpine(blade.root, control, tip), grass_side(blade.paint), half_widths, segments);
+}
+
+fn grass_ring(blade: GrassBlade) -> u32 {
+    return blade.end >> 28u;
+}
+
+// Where one pair of vertices lies along the spine.
+fn grass_rung_along(shape: GrassShape, rung: u32) -> f32 {
+    return min(f32(rung) / shape.segments, 1.0);
+}
+
+// `along` runs from 0 at the root to 1 at the tip, and `across` from -1 to 1.
+fn grass_shape_point(shape: GrassShape, along: f32, across: f32) -> vec3f {
+    return grass_spine_point(shape.spine, along) + shape.side * (across * grass_half_width(shape.half_widths, along));
+}
+
+// Not normalised, and on either side.
+fn grass_shape_normal(shape: GrassShape, along: f32) -> vec3f {
+    return cross(grass_spine_tangent(shape.spine, along), shape.side);
+}
+
+// Albedo and occlusion between a strip's two ends.
+fn grass_gradient(root: vec4f, tip: vec4f, along: f32) -> vec4f {
+    return mix(root, tip, vec4f(vec3f(along), along * along));
+}
+
+fn grass_pack_colour(colour: vec4f) -> u32 {
+    return pack4x8unorm(vec4f(sqrt(max(colour.rgb, vec3f(0.0))), colour.a));
+}
+
+fn grass_unpack_colour(bits: u32) -> vec4f {
+    let stored = unpack4x8unorm(bits);
+    return vec4f(stored.rgb * stored.rgb, stored.a);
+}
+
+fn grass_look(paint: vec4u, position: vec3f, flat_normal: vec3f, along: f32, across: f32) -> GrassLook {
+    let ground = unpack4x8snorm(paint.w);
+    let facing = select(-1.0, 1.0, dot(flat_normal, grass_view.viewer.xyz - position * grass_view.viewer.w) > 0.0);
+    let flat = flat_normal * (facing * inverseSqrt(max(dot(flat_normal, flat_normal), 1e-20)));
+    let rounded = normalize(flat + grass_side(paint) * (0.55 * across) + 1e-5);
+    let colour = grass_gradient(grass_unpack_colour(paint.x), grass_unpack_colour(paint.y), along);
+    // A darker midrib, which leaves the mean as it was.
+    let rib = 1.0 + select(ground.w, 0.0, grass_field.stylised != 0u) * 0.3 * (abs(across) - 0.5);
+    return GrassLook(vec4f(colour.rgb * rib, colour.a), rounded * ground.w, normalize(ground.xyz), unpack4x8snorm(paint.z).w);
+}

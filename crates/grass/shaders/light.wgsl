@@ -1,0 +1,51 @@
+// The built-in lighting: one sun and a sky.
+//
+// Every term that depends on a leaf's normal has a known mean over the randomly turned leaves that
+// a viewer sees, and fades to that mean as detail is lost. So a meadow is as bright far away as it
+// is underfoot, with the sun anywhere, and no ring forms round the camera.
+
+// Even next to the camera, light scattered by the neighbours softens a leaf's own shading.
+const GRASS_LEAF_CONTRAST = 0.8;
+// Chlorophyll passes yellow-green.
+const GRASS_TRANSMISSION = vec3f(1.3, 1.25, 0.5);
+
+fn grass_gloss(normal: vec3f, to_viewer: vec3f, contrast: f32) -> f32 {
+    let halfway = normalize(to_viewer + grass_field.sun_direction + 1e-5);
+    let incidence = saturate(dot(halfway, to_viewer));
+    let grazing = (1.0 - incidence) * (1.0 - incidence);
+    let fresnel = 0.04 + 0.16 * grazing * grazing;
+    let slope = grass_field.roughness * grass_field.roughness;
+    let exponent = 2.0 / (slope * slope);
+    let lobe = pow(saturate(dot(normal, halfway)), exponent) * (exponent + 2.0) * 0.5 / max(incidence, 0.5);
+    return 0.25 * fresnel * mix(1.0, min(lobe, 14.0), contrast);
+}
+
+// Linear radiance. `shadow` is the host's own shadowing of the sun: 0 in shade and 1 in the light.
+fn grass_light(surface: GrassSurface, shadow: f32) -> vec3f {
+    let to_sun = grass_field.sun_direction;
+    let sun = grass_field.sun_colour * shadow * surface.sunlight;
+    let ground_to_sun = dot(surface.ground_normal, to_sun);
+    let up = grass_up(surface.position);
+    if grass_field.stylised != 0u {
+        let sky = mix(grass_field.bounce_colour, grass_field.sky_colour, 0.5 + 0.5 * dot(surface.ground_normal, up));
+        return surface.albedo * surface.occlusion * (sky + sun * saturate(0.15 + 0.85 * ground_to_sun));
+    }
+
+    let to_viewer = grass_towards(grass_view.viewer, surface.position);
+    let contrast = surface.detail * GRASS_LEAF_CONTRAST;
+    let phase = dot(to_viewer, to_sun);
+    let leaf_to_sun = dot(surface.leaf_normal, to_sun);
+    let facing = mix(phase * (2.0 / 3.0), leaf_to_sun, contrast);
+    let squarely = 0.2 + mix(0.25 + 0.25 * phase * phase, leaf_to_sun * leaf_to_sun, contrast);
+    let reflected = 0.5 * max(squarely + facing, 0.0);
+    let backlit = saturate(-phase);
+    let transmitted = 0.5 * max(squarely - facing, 0.0) * (1.0 + backlit * backlit * backlit);
+    let diffuse = surface.albedo * (reflected + GRASS_TRANSMISSION * transmitted * surface.translucency);
+    let gloss = grass_gloss(surface.leaf_normal, to_viewer, contrast);
+    // Upright leaves catch a low sun that flat ground would miss, until the hill itself hides it.
+    let exposed = smoothstep(-0.08, 0.12, ground_to_sun) * (0.75 + 0.85 * saturate(ground_to_sun));
+
+    let skyward = 0.78 + 0.22 * contrast * dot(surface.leaf_normal - to_viewer * (2.0 / 3.0), up);
+    let ambient = mix(grass_field.bounce_colour, grass_field.sky_colour, skyward) * (surface.albedo + 0.012);
+    return surface.occlusion * (ambient + sun * exposed * (diffuse + gloss));
+}

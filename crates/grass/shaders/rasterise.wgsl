@@ -1,0 +1,100 @@
+// The compute rasteriser. A hardware rasteriser spends most of its time on a thin blade setting up
+// triangles and shading the empty corners of 2 x 2 quads. This walks each segment's rows instead,
+// and records only which blade is nearest at each sample. `composite.wgsl` then shades a pixel once.
+
+const THREADS = 256u;
+const LONG_LANES = 16u;
+
+// The two edges of a strip at one point along it, in raster space.
+struct Rung {
+    centre: vec3f,
+    half: vec3f,
+    along: f32,
+}
+
+fn project(position: vec3f) -> vec3f {
+    let raster = grass_view.raster_from_world * vec4f(position, 1.0);
+    return raster.xyz * vec3f(1.0, f32(grass_view.samples), 1.0) / raster.w;
+}
+
+fn rung(shape: GrassShape, index: u32) -> Rung {
+    let along = grass_rung_along(shape, index);
+    let left = project(grass_shape_point(shape, along, -1.0));
+    let right = project(grass_shape_point(shape, along, 1.0));
+    return Rung(0.5 * (left + right), 0.5 * (right - left), along);
+}
+
+fn least(values: vec4f) -> f32 {
+    return min(min(values.x, values.y), min(values.z, values.w));
+}
+
+fn most(values: vec4f) -> f32 {
+    return max(max(values.x, values.y), max(values.z, values.w));
+}
+
+fn fill_segment(low: Rung, high: Rung, blade: u32, lane: u32, lanes: u32) {
+    let sides = vec2f(-1.0, 1.0);
+    let xs = vec4f(low.centre.x + low.half.x * sides, high.centre.x - high.half.x * sides);
+    let ys = vec4f(low.centre.y + low.half.y * sides, high.centre.y - high.half.y * sides);
+    let rises = ys.yzwx - ys;
+    let slopes = (xs.yzwx - xs) / select(rises, vec4f(1.0), rises == vec4f(0.0));
+
+    // A sample is low.centre + step * axis + offset * side, and both are linear on screen.
+    let axis = high.centre - low.centre;
+    let side = low.half + high.half;
+    let area = axis.x * side.y - axis.y * side.x;
+    let per_area = select(1.0 / area, 0.0, abs(area) < 1e-9);
+    let step_gradient = vec2f(side.y, -side.x) * per_area;
+    let offset_gradient = vec2f(-axis.y, axis.x) * per_area;
+    let low_share = dot(low.half.xy, side.xy) / max(dot(side.xy, side.xy), 1e-12);
+
+    let band = vec2f(vec2u(grass_band.first_row, grass_band.first_row + grass_band.rows) * grass_view.samples);
+    let rows = vec2u(clamp(ceil(vec2f(least(ys), most(ys)) - 0.5), band.xx, band.yy));
+    for (var row = rows.x + lane; row < rows.y; row += lanes) {
+        let y = f32(row) + 0.5;
+        let crossed = (ys <= vec4f(y)) != (ys.yzwx <= vec4f(y));
+        let crossings = xs + (y - ys) * slopes;
+        let span = vec2f(least(select(vec4f(1e9), crossings, crossed)), most(select(vec4f(-1e9), crossings, crossed)));
+        let sample_x = grass_sample_x(row);
+        let columns = vec2u(clamp(ceil(span - sample_x), vec2f(0.0), vec2f(f32(grass_view.size.x))));
+        let row_start = (row - u32(band.x)) * grass_view.size.x;
+        for (var column = columns.x; column < columns.y; column++) {
+            let from_low = vec2f(f32(column) + sample_x, y) - low.centre.xy;
+            let step = saturate(dot(from_low, step_gradient));
+            let offset = clamp(dot(from_low, offset_gradient), -1.0, 1.0);
+            let across = clamp(offset / max(mix(low_share, 1.0 - low_share, step), 1e-4), -1.0, 1.0);
+            let nearness = low.centre.z + step * axis.z + offset * side.z;
+            let hit = GrassHit(nearness, across, blade, mix(low.along, high.along, step));
+            keep_nearest(row_start + column, grass_pack_hit(hit));
+        }
+    }
+}
+
+fn fill_strip(bin: u32, slot: u32, lane: u32, lanes: u32) {
+    if slot >= grass_bin_count(bin) {
+        return;
+    }
+    let blade = grass_listed(bin, slot);
+    let shape = grass_shape(grass_blades[blade]);
+    var low = rung(shape, 0u);
+    for (var index = 1u; low.along < 1.0; index++) {
+        let high = rung(shape, index);
+        fill_segment(low, high, blade, lane, lanes);
+        low = high;
+    }
+}
+
+fn thread_index(id: vec3u, groups: vec3u) -> u32 {
+    return id.x + id.y * groups.x * THREADS;
+}
+
+@compute @workgroup_size(THREADS)
+fn rasterise_short(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    fill_strip(GRASS_SHORT_BIN, thread_index(id, groups), 0u, 1u);
+}
+
+@compute @workgroup_size(THREADS)
+fn rasterise_long(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let thread = thread_index(id, groups);
+    fill_strip(GRASS_LONG_BIN, thread / LONG_LANES, thread % LONG_LANES, LONG_LANES);
+}

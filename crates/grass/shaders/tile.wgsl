@@ -1,0 +1,28 @@
+// A patch of ground that is culled as one: a square of a ring, or a triangle of a mesh.
+
+struct GrassTile {
+    // A square's coordinates, in units of its own size.
+    cell: vec2i,
+    ring: u32,
+    phase: f32,
+    area: f32,
+    // To its nearest point.
+    distance: f32,
+    // The greatest painted density, and which species may grow: a bit each, then bit 8 for the mix.
+    density: f32,
+    planted: u32,
+    // The range of listed stamps that touch it.
+    stamps: vec2u,
+    // Its candidates, species after species: where each species ends.
+    ends: array<vec4u, 2>,
+}
+
+// Relative to the mesh's own offset.
+struct GrassTriangle {
+    corners: mat3x3f,
+    normals: mat3x3f,
+}
+
+const GRASS_MIX_PLANTED = 256u;
+
+@group(0) @binding(11) var<storage> grass_triangles: array<GrassTriangle>;

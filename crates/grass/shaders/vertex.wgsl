@@ -1,0 +1,66 @@
+// The one vertex function behind every pass that the hardware draws.
+
+@group(0) @binding(16) var<storage> grass_motions: array<GrassBladeMotion>;
+
+override GRASS_MOTION_VECTORS = true;
+
+const GRASS_STRIPS_PER_INSTANCE = 64u;
+const GRASS_TIP_VERTEX = 31u;
+
+struct GrassVertex {
+    @builtin(position) @invariant clip: vec4f,
+    // With the way along the strip in w. Centroids keep a thin triangle's values inside it under MSAA.
+    @location(0) @interpolate(perspective, centroid) position: vec4f,
+    // Not normalised, with the way across the strip in w.
+    @location(1) @interpolate(perspective, centroid) normal: vec4f,
+    @location(2) @interpolate(flat, either) paint: vec4u,
+    // Under the ring, in the top four bits.
+    @location(3) @interpolate(flat, either) blade: u32,
+}
+
+// An index holds a bin, a strip of the instance and a vertex of the strip: see `bins.rs`.
+fn grass_vertex(index: u32, instance: u32) -> GrassVertex {
+    let bin = index >> 11u;
+    let slot = instance * GRASS_STRIPS_PER_INSTANCE + ((index >> 5u) & 63u);
+    let corner = index & 31u;
+    let count = grass_bin_count(bin);
+    let id = grass_listed(bin, min(slot, count - 1u));
+    let blade = grass_blades[id];
+    let shape = grass_shape(blade);
+
+    let is_tip = corner == GRASS_TIP_VERTEX;
+    let along = select(grass_rung_along(shape, corner / 2u), 1.0, is_tip);
+    let is_point = along == 1.0 && shape.half_widths.z == 0.0;
+    let across = select(f32(corner & 1u) * 2.0 - 1.0, 0.0, is_tip || is_point);
+    let position = grass_shape_point(shape, along, across);
+    // The last instance's spare strips collapse to a point outside the view.
+    let clip = select(vec4f(2.0, 2.0, 2.0, 1.0), grass_view.clip_from_world * vec4f(position, 1.0), slot < count);
+    let normal = grass_shape_normal(shape, along);
+    return GrassVertex(clip, vec4f(position, along), vec4f(normal, across), blade.paint, id | (grass_ring(blade) << 28u));
+}
+
+fn grass_unpack_offset(words: vec2u) -> vec3f {
+    return vec3f(unpack2x16float(words.x), unpack2x16float(words.y).x);
+}
+
+fn grass_motion(blade: u32, position: vec3f, along: f32) -> vec2f {
+    if !GRASS_MOTION_VECTORS {
+        return vec2f(0.0);
+    }
+    let packed = grass_motions[blade * grass_view.motion_vectors];
+    let moved = GrassSpine(grass_unpack_offset(packed.root), grass_unpack_offset(packed.control), grass_unpack_offset(packed.tip));
+    let now = grass_view.steady_clip_from_world * vec4f(position, 1.0);
+    let before = grass_view.previous_clip_from_world * vec4f(position - grass_spine_point(moved, along), 1.0);
+    return (now.xy / now.w - before.xy / max(before.w, 1e-6)) * vec2f(0.5, -0.5);
+}
+
+fn grass_vertex_surface(vertex: GrassVertex) -> GrassSurface {
+    let position = vertex.position.xyz;
+    let along = saturate(vertex.position.w);
+    let look = grass_look(vertex.paint, position, vertex.normal.xyz, along, clamp(vertex.normal.w, -1.0, 1.0));
+    var surface = grass_surface(look, position);
+    surface.motion = grass_motion(vertex.blade & 0xfffffffu, position, along);
+    surface.pixel = vertex.clip;
+    surface.ring = vertex.blade >> 28u;
+    return surface;
+}

@@ -1,0 +1,180 @@
+//! Render pipelines for one kind of pass.
+
+use wgpu::{
+    ColorTargetState, CompareFunction, DepthStencilState, PrimitiveTopology, TextureFormat,
+};
+
+use crate::shader::{self, Source};
+use crate::{Grass, PipelineError, wgsl};
+
+/// The host's own shading: its lights, shadows, fog or G-buffer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hook<'a> {
+    /// Defines `fn grass_shade(surface: GrassSurface) -> GrassOutput`, and may call `grass_light`.
+    ///
+    /// `GrassOutput` has a field `targetN` for each colour target: a `vec4f`, or a `vec4u` or
+    /// `vec4i` for an integer format. Neighbouring pixels belong to other blades, so sample textures
+    /// at an explicit level and take no derivatives.
+    pub wgsl: &'a str,
+    /// The layouts of groups 1, 2 and 3. Set those groups on the pass before drawing.
+    pub layouts: &'a [&'a wgpu::BindGroupLayout],
+    /// Whether the hook reads `surface.motion`, which is otherwise zero.
+    pub motion_vectors: bool,
+}
+
+/// What a pass writes for each pixel of grass.
+#[derive(Clone, Copy, Debug)]
+pub enum Shading<'a> {
+    /// One target: linear radiance under the frame's [`Lighting`](crate::Lighting).
+    Lit,
+    /// Two targets: the world normal as `0.5 + 0.5 * normal`, and motion in texture coordinates.
+    Prepass,
+    /// No target.
+    DepthOnly,
+    /// One target or more.
+    Hook(Hook<'a>),
+}
+
+/// The render pass that a [`Pipeline`] draws into.
+#[derive(Clone, Debug)]
+pub struct Pass<'a> {
+    /// If the first blends, a view with four samples also smooths its outline against what is
+    /// already drawn. Otherwise partial coverage is dithered, and grass may be drawn first.
+    pub targets: Vec<Option<ColorTargetState>>,
+    /// Standard or reversed. A depth bias applies to the hardware rasteriser alone.
+    pub depth: DepthStencilState,
+    /// 1 or 4.
+    pub samples: u32,
+    /// What is written.
+    pub shading: Shading<'a>,
+}
+
+impl Pass<'_> {
+    /// A shadow map or a depth prepass, with one sample. Change the rest with `..`.
+    pub fn depth_only(depth: TextureFormat, compare: CompareFunction) -> Self {
+        Self {
+            targets: Vec::new(),
+            depth: DepthStencilState {
+                format: depth,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            },
+            samples: 1,
+            shading: Shading::DepthOnly,
+        }
+    }
+
+    /// One opaque colour target with the built-in lighting and one sample. Change the rest with `..`.
+    pub fn forward(colour: TextureFormat, depth: TextureFormat, compare: CompareFunction) -> Self {
+        Self {
+            targets: vec![Some(colour.into())],
+            shading: Shading::Lit,
+            ..Self::depth_only(depth, compare)
+        }
+    }
+
+    fn check(&self) -> Result<(), PipelineError> {
+        let found = self.targets.iter().flatten().count();
+        let expected = match self.shading {
+            Shading::DepthOnly => 0,
+            Shading::Lit => 1,
+            Shading::Prepass => 2,
+            Shading::Hook(_) => found.max(1),
+        };
+        if found != expected {
+            return Err(PipelineError::Targets { expected, found });
+        }
+        match self.samples {
+            1 | 4 => Ok(()),
+            other => Err(PipelineError::Samples(other)),
+        }
+    }
+}
+
+/// Draws any [`View`](crate::View) of one [`Grass`] into one kind of [`Pass`].
+#[derive(Clone, Debug)]
+pub struct Pipeline {
+    pub(crate) strips: wgpu::RenderPipeline,
+    pub(crate) composite: wgpu::RenderPipeline,
+    pub(crate) motion_vectors: bool,
+}
+
+impl Pipeline {
+    /// Compiles the pipelines for `pass`.
+    pub fn new(grass: &Grass, pass: &Pass) -> Result<Self, PipelineError> {
+        pass.check()?;
+        shader::catching(&grass.0.device, || Self::compile(grass, pass))
+    }
+
+    fn compile(grass: &Grass, pass: &Pass) -> Result<Self, PipelineError> {
+        let device = &grass.0.device;
+        let ours = wgsl::draw(&pass.targets);
+        let mut groups = vec![Some(grass.draw_layout())];
+        let (parts, ours, motion_vectors) = match pass.shading {
+            Shading::DepthOnly => (None, ours, false),
+            Shading::Lit => (None, ours + wgsl::SHADE_LIT, false),
+            Shading::Prepass => (None, ours + wgsl::SHADE_PREPASS, true),
+            Shading::Hook(hook) => {
+                groups.extend(hook.layouts.iter().copied().map(Some));
+                (Some(("hook", hook.wgsl)), ours, hook.motion_vectors)
+            }
+        };
+        let module = Source::new(parts.as_slice(), &ours).module(device, "grass draw")?;
+        let layout = shader::pipeline_layout(device, &groups);
+
+        let blends = matches!(pass.targets.first(), Some(Some(target)) if target.blend.is_some());
+        let compilation_options = wgpu::PipelineCompilationOptions {
+            constants: &[
+                ("GRASS_TARGET_SAMPLES", pass.samples.into()),
+                ("GRASS_TARGET_BLENDS", blends.into()),
+                ("GRASS_MOTION_VECTORS", motion_vectors.into()),
+            ],
+            ..Default::default()
+        };
+        let pipeline = |vertex, fragment: Option<&str>, topology| {
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(vertex),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some(vertex),
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: wgpu::PrimitiveState {
+                    topology,
+                    ..Default::default()
+                },
+                depth_stencil: Some(pass.depth.clone()),
+                multisample: wgpu::MultisampleState {
+                    count: pass.samples,
+                    ..Default::default()
+                },
+                fragment: fragment.map(|entry| wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(entry),
+                    compilation_options: compilation_options.clone(),
+                    targets: &pass.targets,
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        let shaded = (!pass.targets.is_empty()).then_some("grass_strip_fragment");
+        Ok(Self {
+            strips: pipeline(
+                "grass_strip_vertex",
+                shaded,
+                PrimitiveTopology::TriangleList,
+            ),
+            composite: pipeline(
+                "grass_cover_band",
+                Some("grass_composite"),
+                PrimitiveTopology::TriangleStrip,
+            ),
+            motion_vectors,
+        })
+    }
+}

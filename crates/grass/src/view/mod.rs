@@ -1,0 +1,234 @@
+//! A view: the strips that one camera sees of a field.
+
+pub(crate) mod buffers;
+mod groups;
+mod stages;
+pub(crate) mod stats;
+pub(crate) mod uniform;
+mod visibility;
+
+use std::sync::Arc;
+
+use buffers::{Buffers, Capacity};
+use gpu_scan::Report;
+use groups::Groups;
+use stats::StatsReader;
+pub use stats::{RingStats, Stats};
+use uniform::{History, RING_TILES, ViewUniform};
+use visibility::Visibility;
+use wgpu::{CommandEncoder, ComputePass, RenderPass};
+
+use crate::error::check;
+use crate::shared::layout_of;
+use crate::{Camera, DrawError, Error, Field, Grass, Pipeline, ViewSettings, bins, gpu};
+
+/// One camera's share of a [`Field`]: the main view, an eye, a split screen or a shadow cascade.
+#[derive(Debug)]
+pub struct View {
+    grass: Grass,
+    settings: ViewSettings,
+    buffers: Buffers,
+    visibility: Visibility,
+    groups: Groups,
+    stats: StatsReader,
+    history: Option<History>,
+    has_strips: bool,
+}
+
+impl View {
+    /// Allocates for the settings' budget. The visibility buffer follows the camera's size.
+    pub fn new(field: &Field, settings: ViewSettings) -> Result<Self, Error> {
+        settings.check()?;
+        let field = &field.resources;
+        let shared = &field.grass.0;
+        let buffers = Buffers::new(shared, &settings, field.mesh_tiles())?;
+        let visibility = Visibility::new(&shared.device, None)?;
+        Ok(Self {
+            grass: field.grass.clone(),
+            groups: Groups::new(field, &buffers, &visibility),
+            stats: StatsReader::new(&shared.device),
+            settings,
+            buffers,
+            visibility,
+            history: None,
+            has_strips: false,
+        })
+    }
+
+    /// How it draws.
+    pub fn settings(&self) -> &ViewSettings {
+        &self.settings
+    }
+
+    /// Takes effect at the next [`prepare`](Self::prepare), which allocates only if a size has changed.
+    pub fn set_settings(&mut self, settings: ViewSettings) -> Result<(), Error> {
+        settings.check()?;
+        Buffers::check_budget(&self.grass.0.device, &settings)?;
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Records the culling, growing and compute rasterising for `camera`. Call it once a submission.
+    /// After an error the view draws nothing until a call succeeds.
+    pub fn prepare(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        field: &Field,
+        camera: &Camera,
+    ) -> Result<(), Error> {
+        self.prepare_in_stages(encoder, field, camera, |name, encoder, record| {
+            record(&mut gpu::compute_pass(encoder, name));
+        })
+    }
+
+    /// As [`prepare`](Self::prepare), for profilers: `stage` gets each stage's name, begins a compute
+    /// pass with its own timestamps, and calls the function that records into it.
+    pub fn prepare_in_stages(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        field: &Field,
+        camera: &Camera,
+        stage: impl FnMut(&'static str, &mut CommandEncoder, &dyn Fn(&mut ComputePass)),
+    ) -> Result<(), Error> {
+        self.has_strips = false;
+        let prepared = field.prepared.as_ref().ok_or(Error::FieldNotPrepared)?;
+        self.check(field, camera)?;
+        if camera.size.min_element() == 0 {
+            return Ok(());
+        }
+        let range = self.settings.quality.range;
+        let tile_count = match field.resources.mesh_tiles() {
+            0 => uniform::rings_for(range) * RING_TILES,
+            triangles => triangles,
+        };
+        let (uniform, history) = ViewUniform::new(
+            &self.settings,
+            camera,
+            prepared.origin,
+            tile_count,
+            self.history,
+        )?;
+        self.allocate(field, camera)?;
+        self.grass
+            .0
+            .queue
+            .write_buffer(&self.buffers.uniform, 0, &gpu::encode(&uniform));
+        self.record(encoder, prepared, camera, tile_count, stage);
+        if self.settings.stats {
+            let known = Stats {
+                draw_calls: (bins::COUNT - bins::FIRST_HARDWARE + self.composited().len()) as u32,
+                gpu_bytes: self.gpu_bytes() + field.gpu_bytes(),
+                range,
+                ..Stats::default()
+            };
+            self.stats.request(encoder, &self.buffers, known);
+        }
+        self.history = Some(history);
+        self.has_strips = true;
+        Ok(())
+    }
+
+    fn check(&self, field: &Field, camera: &Camera) -> Result<(), Error> {
+        let shared = &self.grass.0;
+        if !Arc::ptr_eq(shared, &field.resources.grass.0) {
+            return Err(Error::ForeignField);
+        }
+        if camera.occlusion.is_some() && layout_of(&shared.answers.occlusion).is_none() {
+            return Err(Error::UnansweredOcclusion);
+        }
+        let longest = shared.device.limits().max_texture_dimension_2d as f32;
+        check("size", camera.size.max_element() as f32, 0.0..=longest)
+    }
+
+    /// Does nothing in a steady frame.
+    fn allocate(&mut self, field: &Field, camera: &Camera) -> Result<(), Error> {
+        let (shared, field) = (&self.grass.0, &field.resources);
+        let shape = Visibility::shape_for(&self.settings, camera.size);
+        let resized = shape != self.visibility.shape;
+        let regrown = Capacity::new(&self.settings, field.mesh_tiles()) != self.buffers.capacity;
+        let visibility = resized
+            .then(|| Visibility::new(&shared.device, shape))
+            .transpose()?;
+        if regrown {
+            self.buffers = Buffers::new(shared, &self.settings, field.mesh_tiles())?;
+        }
+        if let Some(visibility) = visibility {
+            self.visibility = visibility;
+        }
+        if resized || regrown || !Arc::ptr_eq(&self.groups.field, &field.identity) {
+            self.groups = Groups::new(field, &self.buffers, &self.visibility);
+        }
+        Ok(self
+            .buffers
+            .compaction
+            .set_strategy(self.settings.compaction)?)
+    }
+
+    fn composited(&self) -> &[groups::BandGroups] {
+        self.visibility.shape.map_or(&[], |_| &self.groups.bands)
+    }
+
+    /// Draws what was prepared, as often as you like. Drawn before the ground, it saves shading most of it.
+    ///
+    /// Replaces the pass's pipeline, index buffer and bind group 0.
+    pub fn draw(&self, pass: &mut RenderPass, pipeline: &Pipeline) -> Result<(), DrawError> {
+        if pipeline.motion_vectors && !self.settings.motion_vectors {
+            return Err(DrawError::NoMotionVectors);
+        }
+        if self.has_strips {
+            pass.set_pipeline(&pipeline.strips);
+            self.draw_strips(pass);
+            for band in self.composited() {
+                pass.set_pipeline(&pipeline.composite);
+                pass.set_bind_group(0, &band.draw, &[]);
+                pass.draw(0..4, 0..1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws the hardware rasteriser's strips with the pipeline that is set, which the host built
+    /// from [`wgsl::vertex`](crate::wgsl::vertex). With [`Raster::Hardware`](crate::Raster), that is all of them.
+    pub fn draw_strips(&self, pass: &mut RenderPass) {
+        if !self.has_strips {
+            return;
+        }
+        pass.set_bind_group(0, self.draw_bind_group(), &[]);
+        pass.set_index_buffer(self.grass.0.indices.slice(..), wgpu::IndexFormat::Uint16);
+        // The most detailed are the nearest, and hide the rest early.
+        for bin in (bins::FIRST_HARDWARE..bins::COUNT).rev() {
+            pass.draw_indexed_indirect(&self.buffers.reports, Report::offset(bin));
+        }
+    }
+
+    /// For [`wgsl::turf`](crate::wgsl::turf). Fetch it after each `prepare`.
+    pub fn turf_bind_group(&self) -> &wgpu::BindGroup {
+        &self.groups.turf
+    }
+
+    /// For [`wgsl::vertex`](crate::wgsl::vertex). Fetch it after each `prepare`.
+    pub fn draw_bind_group(&self) -> &wgpu::BindGroup {
+        &self.groups.bands[0].draw
+    }
+
+    /// The `GrassBlade` records. Only the listed ones are this frame's.
+    pub fn blades(&self) -> &wgpu::Buffer {
+        &self.buffers.blades
+    }
+
+    /// A [`gpu_scan::Report`] for each bin: two for the compute rasteriser, then five with the
+    /// arguments of an indexed draw of [`Grass::indices`].
+    pub fn indirect_arguments(&self) -> &wgpu::Buffer {
+        &self.buffers.reports
+    }
+
+    /// The newest frame whose counts have come back, which they do as the device is polled or submitted to.
+    pub fn stats(&self) -> Option<Stats> {
+        self.stats.latest()
+    }
+
+    /// The GPU memory that it holds, without its field's.
+    pub fn gpu_bytes(&self) -> u64 {
+        self.buffers.bytes() + self.visibility.bytes()
+    }
+}

@@ -1,0 +1,96 @@
+//! One frame's compute work for a view, stage by stage.
+
+use gpu_scan::Report;
+use wgpu::{CommandEncoder, ComputePass};
+
+use super::View;
+use crate::field::Prepared;
+use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP, bins};
+
+/// The workgroup size of `cull_tiles.wgsl` and `tally.wgsl`.
+const THREADS: u32 = 64;
+/// `RUN` in `tally.wgsl`.
+const TALLY_RUN: u32 = 16;
+
+impl View {
+    pub(super) fn record(
+        &self,
+        encoder: &mut CommandEncoder,
+        field: &Prepared,
+        camera: &Camera,
+        tile_count: u32,
+        mut stage: impl FnMut(&'static str, &mut CommandEncoder, &dyn Fn(&mut ComputePass)),
+    ) {
+        stage("grass tiles", encoder, &|pass| {
+            self.cull_tiles(pass, field, camera, tile_count);
+            self.fit_tiles(pass);
+        });
+        stage("grass grow", encoder, &|pass| self.grow_blades(pass, field));
+        stage("grass compact", encoder, &|pass| {
+            self.buffers.compaction.record(pass)
+        });
+        if self.visibility.shape.is_some() {
+            for band in &self.visibility.bands {
+                encoder.clear_buffer(&band.samples, 0, None);
+            }
+            stage("grass rasterise", encoder, &|pass| self.rasterise(pass));
+        }
+        if self.settings.stats {
+            encoder.clear_buffer(&self.buffers.rings, 0, None);
+            stage("grass stats", encoder, &|pass| self.tally(pass, tile_count));
+        }
+    }
+
+    fn cull_tiles(
+        &self,
+        pass: &mut ComputePass,
+        field: &Prepared,
+        camera: &Camera,
+        tile_count: u32,
+    ) {
+        let shared = &self.grass.0;
+        let needs_group = crate::shared::layout_of(&shared.answers.occlusion).is_some();
+        let applies = if needs_group {
+            camera.occlusion.is_some()
+        } else {
+            camera.detail.is_none()
+        };
+        let occluded = shared.cull_occluded.as_ref().filter(|_| applies);
+        pass.set_pipeline(occluded.unwrap_or(&shared.cull));
+        pass.set_bind_group(0, &self.groups.cull, &[]);
+        pass.set_bind_group(GROUND_GROUP, field.ground.as_ref(), &[]);
+        pass.set_bind_group(OCCLUSION_GROUP, camera.occlusion, &[]);
+        pass.dispatch_workgroups(tile_count.div_ceil(THREADS), 1, 1);
+    }
+
+    fn fit_tiles(&self, pass: &mut ComputePass) {
+        pass.set_pipeline(&self.grass.0.fit);
+        pass.set_bind_group(0, &self.groups.fit, &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+    }
+
+    fn grow_blades(&self, pass: &mut ComputePass, field: &Prepared) {
+        pass.set_pipeline(&self.grass.0.grow);
+        pass.set_bind_group(0, &self.groups.grow, &[]);
+        pass.set_bind_group(GROUND_GROUP, field.ground.as_ref(), &[]);
+        pass.set_bind_group(WIND_GROUP, field.wind.as_ref(), &[]);
+        pass.dispatch_workgroups_indirect(&self.buffers.fit, 0);
+    }
+
+    fn rasterise(&self, pass: &mut ComputePass) {
+        for group in self.groups.bands.iter().flat_map(|band| &band.rasterise) {
+            pass.set_bind_group(0, group, &[]);
+            for bin in [bins::LONG, bins::SHORT] {
+                pass.set_pipeline(&self.grass.0.rasterise()[bin]);
+                pass.dispatch_workgroups_indirect(&self.buffers.reports, Report::offset(bin));
+            }
+        }
+    }
+
+    fn tally(&self, pass: &mut ComputePass, tile_count: u32) {
+        let threads = tile_count.max(self.settings.quality.budget.div_ceil(TALLY_RUN));
+        pass.set_pipeline(self.grass.0.tally());
+        pass.set_bind_group(0, &self.groups.tally, &[]);
+        pass.dispatch_workgroups(threads.div_ceil(THREADS), 1, 1);
+    }
+}

@@ -1,0 +1,135 @@
+//! Needs no GPU.
+
+use std::fmt::Debug;
+
+use encase::ShaderType;
+use naga::valid::Capabilities;
+use test_support::validate_wgsl;
+use wgpu::TextureFormat;
+
+use super::*;
+use crate::field::trampling::{StampUniform, TramplingUniform};
+use crate::field::uniform::{FieldUniform, PaletteUniform, SpeciesUniform};
+use crate::view::buffers::{BLADE_BYTES, MOTION_BYTES, TILE_BYTES};
+use crate::view::stats::Tally;
+use crate::view::uniform::ViewUniform;
+
+fn portable(source: &str) -> naga::Module {
+    validate_wgsl(
+        source,
+        Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32,
+    )
+}
+
+fn growing() -> String {
+    grow_blades() + FLAT_GROUND + STEADY_WIND
+}
+
+#[test]
+fn every_compute_shader_is_valid() {
+    portable(&bake_canopy());
+    portable(&(trample() + FLAT_GROUND));
+    portable(&(cull_tiles() + FLAT_GROUND + NOTHING_HIDDEN));
+    portable(&fit_tiles());
+    portable(&growing());
+    portable(&tally());
+    portable(&rasterise(false));
+    validate_wgsl(&rasterise(true), Capabilities::all());
+}
+
+#[test]
+fn every_draw_shader_is_valid() {
+    let colour = || Some(TextureFormat::Rgba16Float.into());
+    portable(&draw(&[]));
+    portable(&(draw(&[colour()]) + SHADE_LIT));
+    portable(&(draw(&[colour(), colour()]) + SHADE_PREPASS));
+    portable(&(draw(&[None, colour()]) + SHADE_LIT));
+    portable(&turf(3));
+    portable(&vertex());
+}
+
+/// The struct's size and its members' names.
+fn declared(module: &naga::Module, name: &str) -> (u64, Vec<String>) {
+    let found = module
+        .types
+        .iter()
+        .find(|(_, ty)| ty.name.as_deref() == Some(name));
+    let Some(naga::TypeInner::Struct { members, span }) = found.map(|(_, ty)| &ty.inner) else {
+        panic!("no struct {name}");
+    };
+    let names = members.iter().filter_map(|member| member.name.clone());
+    (u64::from(*span), names.collect())
+}
+
+/// The names of the fields that `{:#?}` prints at the first level.
+fn field_names<T: Debug + Default>() -> Vec<String> {
+    let printed = format!("{:#?}", T::default());
+    let fields = printed
+        .lines()
+        .filter_map(|line| line.strip_prefix("    ")?.split_once(':'));
+    fields
+        .map(|(name, _)| name.to_owned())
+        .filter(|name| !name.starts_with(' '))
+        .collect()
+}
+
+fn mirrored<T: ShaderType + Debug + Default>() -> (u64, Vec<String>) {
+    (T::min_size().get(), field_names::<T>())
+}
+
+#[test]
+fn rust_and_wgsl_agree_on_shared_structs() {
+    let module = portable(&growing());
+    let declared = |name| declared(&module, name);
+    assert_eq!(declared("GrassPalette"), mirrored::<PaletteUniform>());
+    assert_eq!(declared("GrassSpecies"), mirrored::<SpeciesUniform>());
+    assert_eq!(declared("GrassField"), mirrored::<FieldUniform>());
+    assert_eq!(declared("GrassView"), mirrored::<ViewUniform>());
+    assert_eq!(declared("GrassStamp"), mirrored::<StampUniform>());
+    let trampling = (
+        TramplingUniform::full_size(),
+        field_names::<TramplingUniform>(),
+    );
+    assert_eq!(declared("GrassTrampling"), trampling);
+    assert_eq!(declared("GrassTile").0, TILE_BYTES);
+    assert_eq!(declared("GrassBlade").0, BLADE_BYTES);
+    assert_eq!(declared("GrassBladeMotion").0, MOTION_BYTES);
+    assert_eq!(declared("GrassFit").0, Tally::FIT_BYTES);
+}
+
+#[test]
+fn shaders_that_meet_a_hosts_text_take_only_prefixed_names() {
+    let colour = [Some(TextureFormat::Rgba16Float.into())];
+    for source in [
+        trample(),
+        cull_tiles(),
+        grow_blades(),
+        draw(&colour),
+        turf(0),
+    ] {
+        let keywords = ["fn ", "const ", "struct ", "override ", "alias "];
+        let declarations = source.lines().filter_map(|line| {
+            let variable = || {
+                Some(
+                    line.split_once("var")?
+                        .1
+                        .split(':')
+                        .next()?
+                        .rsplit(' ')
+                        .next()?,
+                )
+            };
+            let is_variable = line.starts_with("@group") || line.starts_with("var");
+            let named = keywords
+                .iter()
+                .find_map(|keyword| line.strip_prefix(keyword));
+            named.or_else(|| variable().filter(|_| is_variable))
+        });
+        for name in declarations.map(str::to_lowercase) {
+            assert!(
+                name.starts_with("grass") || name.starts_with("gpuscan"),
+                "{name}"
+            );
+        }
+    }
+}
