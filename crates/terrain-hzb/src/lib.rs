@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cell;
+mod cull;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod grid;
@@ -9,10 +10,13 @@ mod heightfield;
 pub mod import;
 mod mesh;
 mod pyramid;
+mod ray;
 mod surface;
 
+pub use cull::{Culler, Instance, Tier, View, ViewError, Visibility};
 #[cfg(feature = "gpu")]
 pub use gpu::*;
 pub use grid::{GridRect, Placement};
 pub use heightfield::{Heightfield, HeightfieldError, Revision};
 pub use mesh::Mesh;
+pub use ray::{Hit, Ray};

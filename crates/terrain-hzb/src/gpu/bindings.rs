@@ -4,6 +4,10 @@ use encase::ShaderType;
 use encase::internal::WriteInto;
 
 pub const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
+pub const READ: wgpu::BindingType =
+    buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+pub const READ_WRITE: wgpu::BindingType =
+    buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
 
 const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer {
@@ -21,15 +25,15 @@ pub fn texture(sample_type: wgpu::TextureSampleType, multisampled: bool) -> wgpu
     }
 }
 
-pub fn layout<const N: usize>(
+pub fn layout(
     device: &wgpu::Device,
     label: &str,
     visibility: wgpu::ShaderStages,
-    types: [wgpu::BindingType; N],
+    types: &[wgpu::BindingType],
 ) -> wgpu::BindGroupLayout {
     let entries = (0..)
         .zip(types)
-        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+        .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility,
             ty,

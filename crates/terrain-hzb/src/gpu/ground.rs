@@ -155,6 +155,11 @@ impl GpuHeightfield {
         self.uploaded_bytes
     }
 
+    /// Whether it has every edit of `field`.
+    pub(super) fn holds(&self, field: &Heightfield) -> bool {
+        self.uploaded == Some(field.revision())
+    }
+
     fn window_round(&self, camera: DVec2) -> GridRect {
         let size = self.window.size();
         let centered = (camera - size.as_dvec2() / 2.0).round().as_uvec2();
@@ -224,7 +229,7 @@ pub(super) fn ground_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         bindings::texture(wgpu::TextureSampleType::Uint, false),
         bindings::texture(wgpu::TextureSampleType::Float { filterable: false }, false),
     ];
-    bindings::layout(device, "ground", stages, types)
+    bindings::layout(device, "ground", stages, &types)
 }
 
 /// As square as the map allows; a narrow map spends what it saves on length.

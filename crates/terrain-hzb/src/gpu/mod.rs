@@ -1,28 +1,33 @@
 //! The GPU side. The host owns the device, queue and encoder; nothing here submits or waits.
 
 mod bindings;
+mod culler;
+mod depth_pyramid;
+mod error;
 mod ground;
+mod occluder_pass;
+mod pipelines;
 mod ring;
+#[cfg(test)]
+mod shader_tests;
+mod visibility;
 
 use glam::UVec2;
 
+pub use culler::{GpuCuller, Occluders};
+pub use depth_pyramid::{Depth, PyramidSettings};
+pub use error::GpuError;
+use error::{check_binding, check_limit, check_size};
 pub use ground::GpuHeightfield;
+pub use occluder_pass::OccluderPass;
+pub use pipelines::CullPipelines;
+pub use visibility::GpuVisibility;
 
-/// Why GPU work was not recorded.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GpuError {
-    /// The heightfield is not the size that its GPU copy was made for.
-    #[error("this GpuHeightfield was made for {expected} vertices, not {found}; make a new one")]
-    FieldSize {
-        /// The size it was made for.
-        expected: UVec2,
-        /// The size it was given.
-        found: UVec2,
-    },
-    /// The origin or camera is infinite or NaN.
-    #[error("the origin and the camera must be finite")]
-    Origin,
+fn compute_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+        label: Some(label),
+        timestamp_writes: None,
+    })
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {

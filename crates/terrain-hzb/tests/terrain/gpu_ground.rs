@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use terrain_hzb::{GpuError, GpuHeightfield, GridRect, Heightfield, Placement};
 use test_support::Gpu;
 
-use crate::landscapes::{any_landscape, cases, rect_in, rough, unit_square};
+use crate::landscapes::{any_landscape, cases, rect_in};
 use crate::probe::Probe;
+use crate::scenery::{rough, unit_square};
 
 const ASK: &str = "
     let question = data[2u * index];

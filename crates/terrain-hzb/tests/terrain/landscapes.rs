@@ -1,9 +1,11 @@
 //! Generated terrains and random places on them.
 
 use fastrand::Rng;
-use glam::{DVec2, DVec3, UVec2, Vec2};
+use glam::{DVec2, DVec3, UVec2};
 use proptest::prelude::*;
 use terrain_hzb::{GridRect, Heightfield, Placement};
+
+use crate::scenery::{rough, unit_square};
 
 pub fn cases(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -11,10 +13,6 @@ pub fn cases(cases: u32) -> ProptestConfig {
         failure_persistence: None,
         ..Default::default()
     }
-}
-
-pub fn unit_square(rng: &mut Rng) -> DVec2 {
-    DVec2::new(rng.f64(), rng.f64())
 }
 
 /// A world position on the map, or up to `beyond` of its width outside.
@@ -30,31 +28,6 @@ pub fn rect_in(size: UVec2, longest: u32, rng: &mut Rng) -> GridRect {
         min,
         end: end.min(size),
     }
-}
-
-/// Waves from `wavelength` cells down to 2, each as steep as `slope` metres a cell.
-pub fn rough(
-    size: UVec2,
-    placement: Placement,
-    wavelength: f32,
-    slope: f32,
-    seed: u64,
-) -> Heightfield {
-    let mut rng = Rng::with_seed(seed);
-    let lengths = std::iter::successors(Some(wavelength), |&l| (l > 2.0).then_some(l * 0.7));
-    let waves: Vec<_> = lengths
-        .map(|length| {
-            let frequency = std::f32::consts::TAU / length;
-            let direction = Vec2::from_angle(rng.f32() * 7.0);
-            (direction * frequency, rng.f32() * 7.0, slope / frequency)
-        })
-        .collect();
-    let height = |at: UVec2| {
-        let wave =
-            |&(k, phase, height): &(Vec2, f32, f32)| (k.dot(at.as_vec2()) + phase).sin() * height;
-        waves.iter().map(wave).sum()
-    };
-    Heightfield::from_fn(size, placement, height).unwrap()
 }
 
 /// Any shape up to `longest` a side, near or far from the world's origin, half of them with holes.

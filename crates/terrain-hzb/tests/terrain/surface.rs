@@ -2,7 +2,8 @@ use glam::{DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 use terrain_hzb::{GridRect, Heightfield, HeightfieldError, Placement};
 
-use crate::landscapes::{any_landscape, cases, place, rect_in, unit_square};
+use crate::landscapes::{any_landscape, cases, place, rect_in};
+use crate::scenery::unit_square;
 
 fn flat(side: u32) -> Heightfield {
     Heightfield::from_fn(UVec2::splat(side), Placement::default(), |_| 1.0).unwrap()

@@ -1,0 +1,64 @@
+// One view's answers. Positions are metres from the render origin.
+
+@group(HZB_GROUP) @binding(0) var<uniform> hzb_view: HzbView;
+@group(HZB_GROUP) @binding(1) var<storage, read> hzb_horizon: array<vec4f>;
+@group(HZB_GROUP) @binding(2) var<storage, read> hzb_pyramid: array<f32>;
+
+const HZB_SLACK_PER_METRE = 1e-5;
+const HZB_ROUNDING = 5e-7;
+const HZB_LARGEST = 1e18;
+
+// A box grown by a radius, in metres from the eye.
+struct HzbBounds {
+    center: vec3f,
+    radius: f32,
+    half: vec3f,
+}
+
+// `center` counts from `anchor`. The radius grows by more than all the rounding in the tests.
+fn hzb_bounds(anchor: vec3f, center: vec3f, half: vec3f, radius: f32) -> HzbBounds {
+    let from_eye = center + (anchor - hzb_view.eye);
+    let slack = (abs(from_eye) + half + radius) * HZB_SLACK_PER_METRE
+        + (abs(anchor) + abs(hzb_view.eye)) * HZB_ROUNDING;
+    return HzbBounds(from_eye, radius + slack.x + slack.y + slack.z, half);
+}
+
+fn hzb_box_bounds(low: vec3f, high: vec3f) -> HzbBounds {
+    return hzb_bounds(vec3f(0.0), (low + high) / 2.0, abs(high - low) / 2.0, 0.0);
+}
+
+fn hzb_is_out_of_view(bounds: HzbBounds) -> bool {
+    let distance = length(max(abs(bounds.center) - bounds.half, vec3f(0.0))) - bounds.radius;
+    var culled = distance * hzb_view.inverse_range > 1.0;
+    for (var index = 0; index < 6; index++) {
+        let plane = hzb_view.planes[index];
+        let inside = dot(plane.xyz, bounds.center) + dot(abs(plane.xyz), bounds.half) + plane.w;
+        culled |= inside < -bounds.radius;
+    }
+    return culled;
+}
+
+fn hzb_is_occluded(bounds: HzbBounds) -> bool {
+    // The slack has carried any infinity or NaN into the radius. Bits compare reliably where floats may not.
+    if bitcast<u32>(bounds.radius) > bitcast<u32>(f32(HZB_LARGEST)) {
+        return false;
+    }
+    let half = bounds.half + bounds.radius;
+    return hzb_horizon_hides(bounds.center, half) || hzb_depth_hides(bounds.center, half);
+}
+
+// True only if no pixel of the view can show any of the box, by the horizon or the depth pyramid.
+fn occlusion_hides_box(low: vec3f, high: vec3f) -> bool {
+    return hzb_is_occluded(hzb_box_bounds(low, high));
+}
+
+// Every test of the view's tier: distance, frustum and occlusion.
+fn occlusion_culls_box(low: vec3f, high: vec3f) -> bool {
+    let bounds = hzb_box_bounds(low, high);
+    return hzb_is_out_of_view(bounds) || hzb_is_occluded(bounds);
+}
+
+fn occlusion_culls_sphere(center: vec3f, radius: f32) -> bool {
+    let bounds = hzb_bounds(vec3f(0.0), center, vec3f(0.0), radius);
+    return hzb_is_out_of_view(bounds) || hzb_is_occluded(bounds);
+}

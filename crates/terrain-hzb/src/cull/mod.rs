@@ -1,0 +1,14 @@
+//! Culling on the CPU, and the set-up that the GPU's culling shares with it.
+
+mod culler;
+pub(crate) mod fences;
+pub(crate) mod holes;
+mod horizon;
+mod instance;
+pub(crate) mod view;
+pub(crate) mod visibility;
+
+pub use culler::Culler;
+pub use instance::Instance;
+pub use view::{Tier, View, ViewError};
+pub use visibility::Visibility;

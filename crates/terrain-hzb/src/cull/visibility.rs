@@ -1,0 +1,89 @@
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::culler::Culler;
+use super::instance::Instance;
+
+/// Frames are counted from here, so that an instance last seen in frame 0 is past any hold.
+pub(crate) const FIRST_FRAME: u32 = 256;
+/// About 10 us of work.
+const WORDS_PER_TASK: usize = 64;
+
+/// One visibility bit for each instance of a set, and what its holds remember.
+#[derive(Clone, Debug, Default)]
+pub struct Visibility {
+    bits: Vec<u32>,
+    last_seen: Vec<[u32; 32]>,
+    culls: u32,
+}
+
+impl Visibility {
+    /// Tests `instances`, in metres from `anchor`, in parallel. With several views, as for two eyes,
+    /// an instance is culled only if all of them cull it.
+    pub fn cull(&mut self, views: &[&Culler], instances: &[Instance], anchor: DVec3) {
+        let frame = self.culls.wrapping_add(FIRST_FRAME);
+        self.culls = self.culls.wrapping_add(1);
+        let views: Vec<_> = views.iter().map(|view| view.tests(anchor)).collect();
+        let words = instances.len().div_ceil(32);
+        self.bits.resize(words, 0);
+        self.last_seen.resize(words, [0; 32]);
+        (
+            &mut self.bits,
+            &mut self.last_seen,
+            instances.par_chunks(32),
+        )
+            .into_par_iter()
+            .with_min_len(WORDS_PER_TASK)
+            .for_each(|(word, last_seen, instances)| {
+                *word = views
+                    .iter()
+                    .fold(0, |seen, view| seen | view.pass(instances));
+                if instances
+                    .iter()
+                    .fold(0, |any, instance| any | instance.hold())
+                    != 0
+                {
+                    *word = with_holds(*word, instances, last_seen, frame);
+                }
+            });
+    }
+
+    /// Instance `i` is bit `i % 32` of word `i / 32`. Bits past the last instance are zero.
+    pub fn bits(&self) -> &[u32] {
+        &self.bits
+    }
+
+    /// Whether the last cull kept this instance.
+    pub fn is_visible(&self, index: usize) -> bool {
+        self.bits
+            .get(index / 32)
+            .is_some_and(|word| word >> (index % 32) & 1 != 0)
+    }
+
+    /// The indices of the instances kept, in order.
+    pub fn visible(&self) -> impl Iterator<Item = usize> {
+        self.bits.iter().enumerate().flat_map(|(index, &word)| {
+            let nonzero = |bits: u32| (bits != 0).then_some(bits);
+            std::iter::successors(nonzero(word), move |bits| nonzero(bits & (bits - 1)))
+                .map(move |bits| index * 32 + bits.trailing_zeros() as usize)
+        })
+    }
+
+    /// How many instances were kept.
+    pub fn count(&self) -> usize {
+        self.bits
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum()
+    }
+}
+
+fn with_holds(mut visible: u32, instances: &[Instance], last_seen: &mut [u32], frame: u32) -> u32 {
+    for (index, (instance, last_seen)) in instances.iter().zip(last_seen).enumerate() {
+        if visible >> index & 1 != 0 {
+            *last_seen = frame;
+        }
+        visible |= u32::from(frame.wrapping_sub(*last_seen) <= instance.hold()) << index;
+    }
+    visible
+}
