@@ -1,7 +1,8 @@
 //! `cargo xtask package`.
 
-use std::ffi::OsString;
 use std::fs;
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -18,20 +19,49 @@ const LIBRARIES: [&str; 5] = [
 
 #[derive(Args)]
 pub struct Package {
-    /// Options for `cargo package`, such as --allow-dirty or --no-verify
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    options: Vec<OsString>,
+    /// Package uncommitted changes too
+    #[arg(long)]
+    allow_dirty: bool,
 }
 
 impl Package {
     pub fn run(self) -> Result<()> {
         check_licences()?;
-        // Packaged in one call, `grass` is verified against the package of `gpu-scan`.
-        let libraries = LIBRARIES.iter().flat_map(|name| ["--package", name]);
-        process::run(cargo("package").args(libraries).args(self.options))?;
-        eprintln!("The .crate files are in target/package.");
+        let target = root().join("target");
+        let mut package = cargo("package --no-verify --no-metadata");
+        package.args(LIBRARIES.iter().flat_map(|name| ["--package", name]));
+        package.args(self.allow_dirty.then_some("--allow-dirty"));
+        process::run(package.arg("--target-dir").arg(&target))?;
+        let packages = target.join("package");
+        verify(&packages)?;
+        eprintln!("The .crate files are in {}", packages.display());
         Ok(())
     }
+}
+
+/// Compiles each package alone, outside the checkout. Cargo's own check caches `gpu-scan` by its
+/// version, and so compiles `grass` against whichever copy it saw first.
+fn verify(packages: &Path) -> Result<()> {
+    let outside = tempfile::tempdir()?;
+    let versioned = |name| format!("{name}-{}", env!("CARGO_PKG_VERSION"));
+    for name in LIBRARIES.map(versioned) {
+        let mut tar = Command::new("tar");
+        tar.arg("-xzf").arg(packages.join(name + ".crate"));
+        process::run(tar.current_dir(&outside))?;
+    }
+    let patch = format!(
+        "patch.crates-io.gpu-scan.path='../{}'",
+        versioned("gpu-scan")
+    );
+    for name in LIBRARIES {
+        let mut check = cargo("check --all-features --target-dir");
+        check.arg(packages.join("check"));
+        if name == "grass" {
+            check.args(["--config", &patch]);
+        }
+        process::run(check.current_dir(outside.path().join(versioned(name))))?;
+    }
+    Ok(())
 }
 
 /// A package takes nothing from outside its folder and links break on Windows, so each holds copies.
