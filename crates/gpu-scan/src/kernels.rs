@@ -21,6 +21,8 @@ pub struct Kernels {
     pub(crate) device: wgpu::Device,
     pub(crate) limits: wgpu::Limits,
     pub(crate) subgroups: bool,
+    /// Whether the adapter runs on the CPU.
+    pub(crate) software: bool,
     pub(crate) stall_odd_tiles: bool,
     /// The numbers 0 to 255. Dynamic offsets into it carry a length to the GPU with no buffer write,
     /// which would land before the whole submission; immediates do not exist on the web.
@@ -58,6 +60,7 @@ impl Kernels {
             device: device.clone(),
             limits: device.limits(),
             subgroups: device.features().contains(wgpu::Features::SUBGROUP),
+            software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             stall_odd_tiles: false,
             byte_table: constant(device, table.as_flattened(), BufferUsages::UNIFORM),
             unbounded: Binding::whole(unbounded),

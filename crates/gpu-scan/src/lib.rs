@@ -6,6 +6,7 @@ mod error;
 mod kernels;
 mod scan;
 mod step;
+mod unroll;
 pub mod wgsl;
 
 pub use compact::{

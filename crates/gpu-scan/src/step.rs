@@ -7,6 +7,7 @@ use wgpu::BufferBindingType;
 
 use crate::binding::{Binding, QUAD, READ, slot};
 use crate::kernels::{BYTE_TABLE_STRIDE, Recipe};
+use crate::unroll::unroll;
 use crate::{Error, Kernels};
 
 /// Invocations in a workgroup.
@@ -15,17 +16,23 @@ pub(crate) const THREADS: u32 = 256;
 /// Enough to fill the largest GPUs, and few enough that launching idle ones costs next to nothing.
 pub(crate) const RESIDENT_WORKGROUPS: u32 = 2048;
 
+/// With fewer workgroups than this, a large GPU is waiting on latency.
+const BUSY_WORKGROUPS: u32 = 512;
+
 /// How many workgroups a length gets.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grid {
     pub items_per_workgroup: u32,
     pub max_workgroups: u32,
+    /// The most workgroups, along y, that may share a tile when there are too few tiles to fill the GPU.
+    pub max_shares: u32,
 }
 
 impl Grid {
     pub const SINGLE: Self = Self {
         items_per_workgroup: u32::MAX,
         max_workgroups: 1,
+        max_shares: 1,
     };
 
     /// A workgroup for each tile if the host knows the length, and otherwise a bounded number.
@@ -33,6 +40,7 @@ impl Grid {
         let host_knows_length = length.buffer == kernels.unbounded.buffer;
         Self {
             items_per_workgroup: tile_items,
+            max_shares: 1,
             max_workgroups: if host_knows_length {
                 u32::MAX
             } else {
@@ -48,6 +56,8 @@ impl Grid {
 
 /// A step before it is compiled.
 pub(crate) struct Kernel<'a> {
+    /// The caller's WGSL. It goes first, so its directives are valid and errors give its own line numbers.
+    pub predicate: &'a str,
     pub source: String,
     pub entry_point: &'static str,
     pub constants: Vec<(&'static str, u32)>,
@@ -67,6 +77,20 @@ pub(crate) struct Step {
 }
 
 impl Kernel<'_> {
+    /// A kernel that binds nothing yet.
+    pub fn new(source: String, entry_point: &'static str, grid: Grid) -> Self {
+        Self {
+            predicate: "",
+            source,
+            entry_point,
+            constants: vec![],
+            grid,
+            length: None,
+            bindings: vec![],
+            further_groups: &[],
+        }
+    }
+
     pub fn build(self, kernels: &Kernels) -> Result<Step, Error> {
         let mut byte = Binding::whole(kernels.byte_table.clone());
         byte.size = QUAD;
@@ -78,7 +102,7 @@ impl Kernel<'_> {
         }
         let (entries, resources): (Vec<_>, Vec<_>) = bindings.into_iter().map(entry).unzip();
         let compiled = kernels.pipeline(Recipe {
-            source: self.source,
+            source: [self.predicate, &unroll(&self.source)].join("\n"),
             entry_point: self.entry_point,
             constants: self.constants,
             entries,
@@ -95,6 +119,7 @@ impl Kernel<'_> {
             pipeline: compiled.pipeline,
             grid: Grid {
                 max_workgroups: self.grid.max_workgroups.min(widest),
+                max_shares: self.grid.max_shares.min(widest),
                 ..self.grid
             },
             takes_length: self.length.is_some(),
@@ -130,6 +155,8 @@ impl Step {
         let offsets: &[u32] = if self.takes_length { &offsets } else { &[] };
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bind_group, offsets);
-        pass.dispatch_workgroups(self.grid.workgroups(length), 1, 1);
+        let workgroups = self.grid.workgroups(length);
+        let shares = (BUSY_WORKGROUPS / workgroups).clamp(1, self.grid.max_shares);
+        pass.dispatch_workgroups(workgroups, shares, 1);
     }
 }

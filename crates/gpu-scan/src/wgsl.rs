@@ -1,6 +1,7 @@
 //! WGSL to join to your own shader. Every name in it begins with `gpu_scan_`, `GpuScan` or `GPU_SCAN_`.
 
 use crate::binding::Binding;
+use crate::unroll::unroll;
 use crate::{Element, Operator};
 
 /// Joins files of `shaders/`.
@@ -40,7 +41,7 @@ pub const APPEND: &str = shaders!("workgroup/append");
 /// [`wgpu::Features::SUBGROUP`], and only `gpu_scan_begin` knows the order of the threads.
 pub fn workgroup_scan(subgroups: bool) -> String {
     let method = WorkgroupScan::fastest(subgroups, Operator::Add);
-    prelude(Element::U32, Operator::Add) + method.source()
+    unroll(&(prelude(Element::U32, Operator::Add) + method.source()))
 }
 
 #[derive(Clone, Copy)]

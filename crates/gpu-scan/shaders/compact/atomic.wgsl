@@ -14,13 +14,14 @@ fn compact_append(
     let bin = compact_bin(thread);
     let length = gpu_scan_length();
     let tiles = gpu_scan_tiles(length, COMPACT_TILE_ITEMS);
+    compact_begin_writing(thread);
     for (var tile = workgroup.x; tile < tiles; tile += workgroups.x) {
         let mask = compact_mask(thread, tile, length);
-        let ranks = compact_rank(thread, mask);
-        if compact_leads_bin(thread) && ranks.total != 0u {
-            compact_claims[bin] = atomicAdd(&compact_cursors[bin], ranks.total);
+        let ranks = compact_scan_bin(thread, countOneBits(mask));
+        if compact_leads_bin(thread) {
+            compact_claims[bin] = compact_claim(bin, ranks.total, tiles);
         }
         workgroupBarrier();
-        compact_write_tile(thread, tile, mask, compact_claims[bin] + ranks.before);
+        compact_write_tile(thread, tile, mask, compact_claims[bin] + ranks.before, CompactShare(0u, 1u));
     }
 }

@@ -1,4 +1,5 @@
-// A dispatch of its own: storage atomics are relaxed, so no appending workgroup can know the final counts.
+// For long inputs, a dispatch of its own: storage atomics are relaxed, so a tile that learns from one word
+// that it is the last cannot trust the count in another.
 
 @group(0) @binding(109) var<storage, read_write> compact_cursors: array<u32, COMPACT_MAX_BINS>;
 

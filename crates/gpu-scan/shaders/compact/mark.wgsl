@@ -5,10 +5,11 @@
 
 @compute @workgroup_size(GPU_SCAN_THREADS)
 fn compact_mark(
-    @builtin(local_invocation_index) thread: u32,
+    invocation: GpuScanInvocation,
     @builtin(workgroup_id) workgroup: vec3u,
     @builtin(num_workgroups) workgroups: vec3u,
 ) {
+    let thread = gpu_scan_begin(invocation);
     let length = gpu_scan_length();
     let tiles = gpu_scan_tiles(length, COMPACT_TILE_ITEMS);
     let spans = compact_spans(tiles, workgroups.x);
@@ -24,7 +25,7 @@ fn compact_mark(
             compact_marks.masks[tile * GPU_SCAN_THREADS + thread] = mask;
             kept += countOneBits(mask);
         }
-        let count = compact_sum_bin(thread, kept);
+        let count = compact_scan_bin(thread, kept).total;
         if compact_leads_bin(thread) {
             compact_counts[compact_bin(thread) * spans.count + span] = count;
         }

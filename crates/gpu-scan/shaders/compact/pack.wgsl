@@ -10,12 +10,14 @@ var<workgroup> compact_nibbles: array<u32, COMPACT_NIBBLES * COMPACT_NIBBLE_PITC
 
 fn compact_read_nibbles(thread: u32, tile: u32, length: u32) -> u32 {
     var nibbles = 0u;
-    for (var row = 0u; row < COMPACT_THREAD_QUADS; row++) {
-        let flags = compact_flags((tile * COMPACT_THREAD_QUADS + row) * GPU_SCAN_THREADS + thread, length);
-        let bins = min(flags - 1u, vec4u(COMPACT_BINS - 1u));
-        let places = (bins * COMPACT_THREAD_QUADS + row) * 4u + vec4u(0u, 1u, 2u, 3u);
-        let bits = min(flags, vec4u(1u)) << places;
-        nibbles |= bits.x | bits.y | bits.z | bits.w;
+    for (var row = 0u; row < COMPACT_NIBBLES; row++) { // unrolled
+        if row < COMPACT_THREAD_QUADS {
+            let flags = compact_flags((tile * COMPACT_THREAD_QUADS + row) * GPU_SCAN_THREADS + thread, length);
+            let bins = min(flags - 1u, vec4u(COMPACT_BINS - 1u));
+            let places = (bins * COMPACT_THREAD_QUADS + row) * 4u + vec4u(0u, 1u, 2u, 3u);
+            let bits = min(flags, vec4u(1u)) << places;
+            nibbles |= bits.x | bits.y | bits.z | bits.w;
+        }
     }
     return nibbles;
 }
@@ -26,9 +28,9 @@ fn compact_mask(thread: u32, tile: u32, length: u32) -> u32 {
     compact_nibbles[thread % COMPACT_NIBBLES * COMPACT_NIBBLE_PITCH + thread / COMPACT_NIBBLES] = nibbles;
     workgroupBarrier();
     var mask = 0u;
-    for (var nibble = 0u; nibble < COMPACT_NIBBLES; nibble++) {
+    for (var nibble = 0u; nibble < COMPACT_NIBBLES; nibble++) { // unrolled
         let theirs = compact_nibbles[nibble * COMPACT_NIBBLE_PITCH + thread % 32u];
         mask |= ((theirs >> (thread / 32u * 4u)) & 0xfu) << (nibble * 4u);
     }
-    return mask;
+    return mask & compact_live_bits(thread, tile, length);
 }

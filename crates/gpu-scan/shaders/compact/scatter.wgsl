@@ -14,7 +14,7 @@ fn compact_span_start(thread: u32, span: u32, spans: u32) -> u32 {
     for (var earlier = thread % COMPACT_BIN_THREADS; earlier < span; earlier += COMPACT_BIN_THREADS) {
         sum += compact_counts[first + earlier];
     }
-    return compact_sum_bin(thread, sum);
+    return compact_scan_bin(thread, sum).total;
 }
 
 fn compact_scanned_before(entry: u32) -> u32 {
@@ -30,16 +30,21 @@ fn compact_scatter(
     let thread = gpu_scan_begin(invocation);
     let tiles = compact_marks.tiles;
     let spans = compact_spans(tiles, workgroups.x);
+    compact_begin_writing(thread);
     for (var span = workgroup.x; span < spans.count; span += workgroups.x) {
+        let first = span * spans.tiles_each;
+        let end = min(first + spans.tiles_each, tiles);
+        // Each mask is fetched a step early, so that nothing waits for it.
+        var next_mask = compact_marks.masks[first * GPU_SCAN_THREADS + thread];
         var cursor = compact_span_start(thread, span, spans.count);
-        let end = min((span + 1u) * spans.tiles_each, tiles);
-        for (var tile = span * spans.tiles_each; tile < end; tile++) {
-            let mask = compact_marks.masks[tile * GPU_SCAN_THREADS + thread];
-            let ranks = compact_rank(thread, mask);
-            compact_write_tile(thread, tile, mask, cursor + ranks.before);
+        for (var tile = first; tile < end; tile++) {
+            let mask = next_mask;
+            next_mask = compact_marks.masks[min(tile + 1u, end - 1u) * GPU_SCAN_THREADS + thread];
+            let ranks = compact_scan_bin(thread, countOneBits(mask));
+            compact_write_tile(thread, tile, mask, cursor + ranks.before, CompactShare(workgroup.y, workgroups.y));
             cursor += ranks.total;
         }
-        if end == tiles && compact_leads_bin(thread) {
+        if end == tiles && workgroup.y == 0u && compact_leads_bin(thread) {
             compact_report(compact_bin(thread), cursor);
         }
     }

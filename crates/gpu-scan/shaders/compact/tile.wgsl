@@ -42,18 +42,13 @@ fn compact_leads_bin(thread: u32) -> bool {
     return thread % COMPACT_BIN_THREADS == 0u && compact_bin(thread) < COMPACT_BINS;
 }
 
-var<workgroup> compact_bin_sums: array<atomic<u32>, COMPACT_MAX_BINS>;
+// The first item that this thread's mask stands for.
+fn compact_first_item(thread: u32, tile: u32) -> u32 {
+    return tile * COMPACT_TILE_ITEMS + thread % COMPACT_BIN_THREADS * 32u;
+}
 
-// The sum of `value` over the threads of this thread's bin.
-fn compact_sum_bin(thread: u32, value: u32) -> u32 {
-    workgroupBarrier();
-    if thread < COMPACT_MAX_BINS {
-        atomicStore(&compact_bin_sums[thread], 0u);
-    }
-    workgroupBarrier();
-    if value != 0u {
-        atomicAdd(&compact_bin_sums[compact_bin(thread)], value);
-    }
-    workgroupBarrier();
-    return atomicLoad(&compact_bin_sums[compact_bin(thread)]);
+// The bits of this thread's mask that come before the end.
+fn compact_live_bits(thread: u32, tile: u32, length: u32) -> u32 {
+    let live = length - min(compact_first_item(thread, tile), length);
+    return select(0xffffffffu, (1u << live) - 1u, live < 32u);
 }

@@ -7,7 +7,7 @@
 override STALL_ODD_TILES: bool;
 
 // Earlier tiles read at once, one a thread.
-const WINDOW = 64u;
+const WINDOW = 32u;
 const PATIENCE = 64u;
 
 const NOTHING = 0u;
@@ -15,9 +15,11 @@ const OWN_TOTAL = 1u;
 const RUNNING_TOTAL = 2u;
 
 struct Board {
+    // Twice the number of tiles handed out, plus the side in use.
     tickets: atomic<u32>,
-    // Storage atomics are relaxed, so each half of a value shares a word with its status.
-    @align(128) posts: array<array<atomic<u32>, 2>>,
+    tiles_posted: array<u32, 2>,
+    // By tile and side. Storage atomics are relaxed, so each half of a value shares a word with its status.
+    @align(128) posts: array<array<array<atomic<u32>, 2>, 2>>,
 }
 
 struct Post {
@@ -27,6 +29,7 @@ struct Post {
 
 @group(0) @binding(109) var<storage, read_write> board: Board;
 
+var<private> side: u32;
 var<workgroup> ticket: u32;
 var<workgroup> carry: atomic<GpuScanValue>;
 // Twice the distance to the nearest tile that ends the window, plus 1 if it has posted nothing.
@@ -38,14 +41,14 @@ fn post(tile: u32, status: u32, value: GpuScanValue) {
         return;
     }
     let bits = bitcast<u32>(value);
-    atomicStore(&board.posts[tile][0], (status << 16u) | (bits & 0xffffu));
-    atomicStore(&board.posts[tile][1], (status << 16u) | (bits >> 16u));
+    atomicStore(&board.posts[tile][side][0], (status << 16u) | (bits & 0xffffu));
+    atomicStore(&board.posts[tile][side][1], (status << 16u) | (bits >> 16u));
 }
 
 fn await_post(tile: u32) -> Post {
     for (var poll = 0u; poll < PATIENCE; poll++) {
-        let low = atomicLoad(&board.posts[tile][0]);
-        let high = atomicLoad(&board.posts[tile][1]);
+        let low = atomicLoad(&board.posts[tile][side][0]);
+        let high = atomicLoad(&board.posts[tile][side][1]);
         let status = low >> 16u;
         if status != NOTHING && status == high >> 16u {
             return Post(status, bitcast<GpuScanValue>((high << 16u) | (low & 0xffffu)));
@@ -85,15 +88,20 @@ fn look_back(thread: u32, tile: u32, length: u32) {
     workgroupBarrier();
 }
 
-@compute @workgroup_size(GPU_SCAN_THREADS)
-fn clear_board(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
-    if id.x == 0u {
-        atomicStore(&board.tickets, 0u);
+// Runs use the board's two sides in turn, and each wipes the other side, so no dispatch is spent on clearing.
+fn wipe_other_side(tile: u32) {
+    atomicStore(&board.posts[tile][1u - side][0], NOTHING);
+    atomicStore(&board.posts[tile][1u - side][1], NOTHING);
+}
+
+// For the last tile's workgroup: every ticket has been drawn by now.
+fn prepare_next_run(thread: u32, tiles: u32) {
+    for (var tile = tiles + thread; tile < board.tiles_posted[1u - side]; tile += GPU_SCAN_THREADS) {
+        wipe_other_side(tile);
     }
-    let tiles = gpu_scan_tiles(gpu_scan_length(), TILE_ITEMS);
-    for (var tile = id.x; tile < tiles; tile += workgroups.x * GPU_SCAN_THREADS) {
-        atomicStore(&board.posts[tile][0], NOTHING);
-        atomicStore(&board.posts[tile][1], NOTHING);
+    if thread == 0u {
+        board.tiles_posted[side] = tiles;
+        atomicStore(&board.tickets, 1u - side);
     }
 }
 
@@ -109,9 +117,11 @@ fn scan(
     for (var turn = workgroup.x; turn < tiles; turn += workgroups.x) {
         // Tiles go out in the order that workgroups start, so an earlier tile is nearly always under way.
         if thread == 0u {
-            ticket = atomicAdd(&board.tickets, 1u);
+            ticket = atomicAdd(&board.tickets, 2u);
         }
-        let tile = workgroupUniformLoad(&ticket);
+        let drawn = workgroupUniformLoad(&ticket);
+        let tile = drawn / 2u;
+        side = drawn % 2u;
         if thread == 0u {
             atomicStore(&carry, gpu_scan_identity());
             atomicStore(&nearest_stop, WINDOW * 2u);
@@ -125,10 +135,14 @@ fn scan(
         if thread == 0u {
             let running = gpu_scan_combine(before, sum);
             post(tile, RUNNING_TOTAL, running);
+            wipe_other_side(tile);
             if tile == tiles - 1u {
                 store_total(running);
             }
         }
         store_tile(thread, tile, length, before);
+        if tile == tiles - 1u {
+            prepare_next_run(thread, tiles);
+        }
     }
 }

@@ -14,7 +14,7 @@ fn scan_quad(before: GpuScanValue, values: Quad) -> Quad {
 
 // `carry` is what comes before the tile.
 fn store_tile(thread: u32, tile: u32, length: u32, carry: GpuScanValue) {
-    for (var row = 0u; row < THREAD_QUADS; row++) {
+    for (var row = 0u; row < THREAD_QUADS; row++) { // unrolled
         let within = row * GPU_SCAN_THREADS + thread;
         let values = scan_quad(gpu_scan_combine(carry, quad_sums[padded(within)]), quads[row]);
         let quad = tile * TILE_QUADS + within;

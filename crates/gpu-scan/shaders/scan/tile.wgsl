@@ -29,21 +29,21 @@ fn sum_quad(values: Quad) -> GpuScanValue {
 // Loads a tile, leaves in `quad_sums` what comes before each vector within it, and returns its total.
 // A barrier must follow before `store_tile`.
 fn scan_tile(thread: u32, tile: u32, length: u32) -> GpuScanValue {
-    for (var row = 0u; row < THREAD_QUADS; row++) {
+    for (var row = 0u; row < THREAD_QUADS; row++) { // unrolled
         quads[row] = load_quad(tile * TILE_QUADS + row * GPU_SCAN_THREADS + thread, length);
     }
-    for (var row = 0u; row < THREAD_QUADS; row++) {
+    for (var row = 0u; row < THREAD_QUADS; row++) { // unrolled
         quad_sums[padded(row * GPU_SCAN_THREADS + thread)] = sum_quad(quads[row]);
     }
     workgroupBarrier();
     let run = padded(thread * THREAD_QUADS);
     var sum = gpu_scan_identity();
-    for (var quad = 0u; quad < THREAD_QUADS; quad++) {
+    for (var quad = 0u; quad < THREAD_QUADS; quad++) { // unrolled
         sum = gpu_scan_combine(sum, quad_sums[run + quad]);
     }
     let sums = gpu_scan_exclusive(thread, sum);
     var running = sums.before;
-    for (var quad = 0u; quad < THREAD_QUADS; quad++) {
+    for (var quad = 0u; quad < THREAD_QUADS; quad++) { // unrolled
         let quad_sum = quad_sums[run + quad];
         quad_sums[run + quad] = running;
         running = gpu_scan_combine(running, quad_sum);
@@ -54,7 +54,7 @@ fn scan_tile(thread: u32, tile: u32, length: u32) -> GpuScanValue {
 // The sum of the items that one thread would load.
 fn sum_share_of_tile(thread: u32, tile: u32, length: u32) -> GpuScanValue {
     var sum = gpu_scan_identity();
-    for (var row = 0u; row < THREAD_QUADS; row++) {
+    for (var row = 0u; row < THREAD_QUADS; row++) { // unrolled
         let values = load_quad(tile * TILE_QUADS + row * GPU_SCAN_THREADS + thread, length);
         sum = gpu_scan_combine(sum, sum_quad(values));
     }

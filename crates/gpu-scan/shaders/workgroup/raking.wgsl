@@ -13,7 +13,7 @@ fn gpu_scan_exclusive(thread: u32, value: GpuScanValue) -> GpuScanSums {
     workgroupBarrier();
     if thread < GPU_SCAN_SIDE {
         var running = gpu_scan_identity();
-        for (var column = 0u; column < GPU_SCAN_SIDE; column++) {
+        for (var column = 0u; column < GPU_SCAN_SIDE; column++) { // unrolled
             let cell = gpu_scan_cells[thread * GPU_SCAN_PITCH + column];
             gpu_scan_cells[thread * GPU_SCAN_PITCH + column] = running;
             running = gpu_scan_combine(running, cell);
@@ -22,7 +22,7 @@ fn gpu_scan_exclusive(thread: u32, value: GpuScanValue) -> GpuScanSums {
     }
     workgroupBarrier();
     var sums = GpuScanSums(gpu_scan_identity(), gpu_scan_identity());
-    for (var row = 0u; row < GPU_SCAN_SIDE; row++) {
+    for (var row = 0u; row < GPU_SCAN_SIDE; row++) { // unrolled
         sums.before = select(sums.before, sums.total, row == own_row);
         sums.total = gpu_scan_combine(sums.total, gpu_scan_rows[row]);
     }

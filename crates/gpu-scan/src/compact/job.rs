@@ -13,6 +13,10 @@ use crate::{Element, Error, Kernels, MAX_CAPACITY, Operator};
 
 const MAX_ITEM_SIZE: u32 = 1 << 16;
 
+// As in `compact/write_tile.wgsl`.
+const SPARSE_PARTS: u32 = 4;
+const BATCHES_PER_PART: u32 = 4;
+
 #[derive(Debug)]
 pub(super) struct Job {
     pub capacity: u32,
@@ -22,6 +26,7 @@ pub(super) struct Job {
     decision: Decision,
     payloads: Option<Binding>,
     item_size: u64,
+    software: bool,
     output: Binding,
     reports: Binding,
     settings: Binding,
@@ -30,6 +35,7 @@ pub(super) struct Job {
 /// WGSL that defines `compact_mask`, and what it binds.
 #[derive(Debug)]
 struct Decision {
+    predicate: String,
     source: String,
     bindings: Vec<(u32, BufferBindingType, Binding)>,
     groups: Vec<wgpu::BindGroupLayout>,
@@ -38,6 +44,7 @@ struct Decision {
 impl Decision {
     fn new(limits: &wgpu::Limits, descriptor: &CompactionDescriptor) -> Result<Self, Error> {
         let from_buffer = |source, input| Self {
+            predicate: String::new(),
             source,
             bindings: vec![(slot::INPUT, READ, input)],
             groups: vec![],
@@ -67,7 +74,8 @@ impl Decision {
                 });
                 let ours = shaders!("compact/keep_predicate", "compact/pack");
                 Ok(Self {
-                    source: [predicate.wgsl, ours].join("\n"),
+                    predicate: predicate.wgsl.into(),
+                    source: ours.into(),
                     bindings: bindings.collect::<Result<_, Error>>()?,
                     groups: predicate.groups.iter().copied().cloned().collect(),
                 })
@@ -116,6 +124,7 @@ impl Job {
             decision,
             payloads,
             item_size,
+            software: kernels.software,
             output,
             reports,
             settings: Binding::whole(settings),
@@ -130,39 +139,80 @@ impl Job {
         self.bin_threads() * 32
     }
 
+    pub fn tiles(&self) -> u32 {
+        self.capacity.div_ceil(self.tile_items()).max(1)
+    }
+
+    /// If so, no one kernel can both read the length and report.
+    pub fn reports_over_length(&self) -> bool {
+        self.reports.buffer == self.length.buffer
+    }
+
+    /// The WGSL type that items are copied in, and how many make an item.
+    fn parts(&self) -> (&'static str, u32) {
+        match self.item_size % QUAD {
+            0 => ("vec4u", (self.item_size / QUAD) as u32),
+            _ => ("u32", (self.item_size / WORD) as u32),
+        }
+    }
+
+    /// The most bits in a mask that its own thread writes out.
+    fn sparse_bits(&self) -> u32 {
+        match self.payloads {
+            _ if self.parts().1 > SPARSE_PARTS => 0,
+            // A CPU has nothing to coalesce.
+            _ if self.software => 32,
+            // Each payload is a read to wait for.
+            Some(_) => 4,
+            None => 8,
+        }
+    }
+
+    /// How many workgroups can share the writing of one tile.
+    pub fn batches(&self) -> u32 {
+        if self.software {
+            1
+        } else {
+            BATCHES_PER_PART * self.parts().1
+        }
+    }
+
     /// A kernel that knows the shape of a tile. The `add_` methods give it what else it calls.
-    pub fn kernel(&self, source: &str, entry_point: &'static str, grid: Grid) -> Kernel<'_> {
+    pub fn kernel(
+        &self,
+        source: &str,
+        entry_point: &'static str,
+        grid: Grid,
+        method: WorkgroupScan,
+    ) -> Kernel<'_> {
         let prelude = wgsl::prelude(Element::U32, Operator::Add);
+        let tile = shaders!("io/divide", "compact/tile", "compact/scan_bin");
         Kernel {
-            source: [&prelude, shaders!("io/divide", "compact/tile"), source].concat(),
-            entry_point,
             constants: vec![
                 ("COMPACT_BINS", self.bins),
                 ("COMPACT_BIN_THREADS", self.bin_threads()),
             ],
-            grid,
-            length: None,
             bindings: vec![(slot::SETTINGS, BufferBindingType::Uniform, &self.settings)],
-            further_groups: &[],
+            ..Kernel::new(
+                [&prelude, method.source(), tile, source].concat(),
+                entry_point,
+                grid,
+            )
         }
     }
 
     /// Adds `gpu_scan_length` and `compact_mask`.
     pub fn add_deciding<'a>(&'a self, kernel: &mut Kernel<'a>) {
-        // A predicate goes first, so that its directives are valid and errors give its own line numbers.
-        kernel.source = [&self.decision.source, shaders!("io/length"), &kernel.source].concat();
+        kernel.predicate = &self.decision.predicate;
+        (kernel.source).extend([&self.decision.source, shaders!("io/length")]);
         kernel.length = Some(&self.length);
         let bindings = self.decision.bindings.iter();
         (kernel.bindings).extend(bindings.map(|(slot, ty, binding)| (*slot, *ty, binding)));
         kernel.further_groups = &self.decision.groups;
     }
 
-    /// Adds `compact_rank` and `compact_write_tile`.
-    pub fn add_writing<'a>(&'a self, kernel: &mut Kernel<'a>, method: WorkgroupScan) {
-        let (part, part_size) = match self.item_size % QUAD {
-            0 => ("alias CompactPart = vec4u;\n", QUAD),
-            _ => ("alias CompactPart = u32;\n", WORD),
-        };
+    /// Adds `compact_write_tile`.
+    pub fn add_writing<'a>(&'a self, kernel: &mut Kernel<'a>) {
         let fetch = match &self.payloads {
             Some(payloads) => {
                 kernel.bindings.push((slot::PAYLOADS, READ, payloads));
@@ -170,8 +220,13 @@ impl Job {
             }
             None => shaders!("compact/emit_indices"),
         };
-        (kernel.source).extend([method.source(), part, fetch, shaders!("compact/write_tile")]);
-        (kernel.constants).push(("COMPACT_ITEM_PARTS", (self.item_size / part_size) as u32));
+        let (part, parts) = self.parts();
+        let alias = format!("alias CompactPart = {part};\n");
+        (kernel.source).extend([&alias, fetch, shaders!("compact/write_tile")]);
+        kernel.constants.extend([
+            ("COMPACT_ITEM_PARTS", parts),
+            ("COMPACT_SPARSE_BITS", self.sparse_bits()),
+        ]);
         kernel.bindings.push((slot::OUTPUT, WRITE, &self.output));
     }
 

@@ -28,12 +28,14 @@ pub struct Compaction {
 struct Plan {
     first: Step,
     scan: Option<Scan>,
-    last: Step,
+    last: Option<Step>,
 }
 
 impl Plan {
     fn new(kernels: &Kernels, job: &Job, strategy: Strategy) -> Result<Self, Error> {
         match strategy {
+            // A single tile appends in order.
+            Strategy::Auto if job.tiles() == 1 => atomic::plan(kernels, job),
             Strategy::Auto => ordered::auto(kernels, job),
             Strategy::Atomic => atomic::plan(kernels, job),
             Strategy::Blelloch => ordered::blelloch(kernels, job),
@@ -45,7 +47,9 @@ impl Plan {
         if let Some(scan) = &self.scan {
             scan.record(pass);
         }
-        self.last.record(pass, length);
+        if let Some(last) = &self.last {
+            last.record(pass, length);
+        }
     }
 }
 

@@ -19,6 +19,7 @@ pub(super) fn auto(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
     let grid = Grid {
         items_per_workgroup: job.tile_items(),
         max_workgroups: RESIDENT_WORKGROUPS,
+        max_shares: 1,
     };
     let marks = marks(kernels, job)?;
     let counts = counts(kernels, grid.workgroups(job.capacity) * job.bins)?;
@@ -29,7 +30,7 @@ pub(super) fn auto(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
 pub(super) fn blelloch(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
     let grid = Grid::tiles(kernels, job.tile_items(), &job.length);
     let marks = marks(kernels, job)?;
-    let entries = tiles(job) * job.bins;
+    let entries = job.tiles() * job.bins;
     let (counts, scanned) = (counts(kernels, entries)?, counts(kernels, entries)?);
     let descriptor = ScanDescriptor {
         length: Some(marks.buffer.slice(COUNTS_LENGTH_OFFSET..)),
@@ -48,12 +49,8 @@ pub(super) fn blelloch(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
     )
 }
 
-fn tiles(job: &Job) -> u32 {
-    job.capacity.div_ceil(job.tile_items()).max(1)
-}
-
 fn marks(kernels: &Kernels, job: &Job) -> Result<Binding, Error> {
-    kernels.scratch(MASKS_OFFSET + u64::from(tiles(job) * THREADS) * WORD)
+    kernels.scratch(MASKS_OFFSET + u64::from(job.tiles() * THREADS) * WORD)
 }
 
 fn counts(kernels: &Kernels, entries: u32) -> Result<Binding, Error> {
@@ -74,6 +71,7 @@ fn plan(
         shaders!("compact/spans", "compact/mark"),
         "compact_mark",
         grid,
+        WorkgroupScan::fastest(kernels.subgroups, Operator::Add),
     );
     job.add_deciding(&mut mark);
     mark.constants.push(count_every_tile);
@@ -83,8 +81,12 @@ fn plan(
     ]);
 
     let source = shaders!("compact/spans", "compact/scatter");
-    let mut scatter = job.kernel(source, "compact_scatter", grid);
-    job.add_writing(&mut scatter, method);
+    let shared = Grid {
+        max_shares: job.batches(),
+        ..grid
+    };
+    let mut scatter = job.kernel(source, "compact_scatter", shared, method);
+    job.add_writing(&mut scatter);
     job.add_reporting(&mut scatter);
     scatter.constants.push(count_every_tile);
     (scatter.bindings).extend([
@@ -95,6 +97,6 @@ fn plan(
     Ok(Plan {
         first: mark.build(kernels)?,
         scan,
-        last: scatter.build(kernels)?,
+        last: Some(scatter.build(kernels)?),
     })
 }

@@ -69,21 +69,16 @@ impl Level {
         output: &'a Binding,
     ) -> Kernel<'a> {
         let source = job.source(WorkgroupScan::Blelloch, &self.input, output);
+        let tile_items = TILE_ITEMS.saturating_pow(self.height + 1);
+        let grid = Grid::tiles(kernels, tile_items, &job.length);
         Kernel {
-            source: source + shaders!("scan/blelloch"),
-            entry_point,
             constants: vec![("LEVEL", self.height)],
-            grid: Grid::tiles(
-                kernels,
-                TILE_ITEMS.saturating_pow(self.height + 1),
-                &job.length,
-            ),
             length: Some(&job.length),
             bindings: vec![
                 (slot::INPUT, READ, &self.input),
                 (slot::OUTPUT, WRITE, output),
             ],
-            further_groups: &[],
+            ..Kernel::new(source + shaders!("scan/blelloch"), entry_point, grid)
         }
     }
 }

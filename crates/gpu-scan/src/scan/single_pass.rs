@@ -1,14 +1,15 @@
-//! Integer scans: clear the board that tiles post their totals on, then read and write each item once.
+//! Integer scans: one dispatch, which reads and writes each item once.
 
 use super::{Job, TILE_ITEMS};
 use crate::binding::{READ, WORD, WRITE, slot};
-use crate::step::{Grid, Kernel, Step, THREADS};
+use crate::step::{Grid, Kernel, Step};
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels, Operator};
 
 /// The ticket counter has a cache line to itself.
 const BOARD_HEADER: u64 = 128;
-const POST: u64 = 2 * WORD;
+/// Two words on each of two sides.
+const POST: u64 = 4 * WORD;
 
 pub(super) fn steps(kernels: &Kernels, job: &Job) -> Result<Vec<Step>, Error> {
     let tiles = job.capacity.div_ceil(TILE_ITEMS).max(1);
@@ -23,30 +24,20 @@ pub(super) fn steps(kernels: &Kernels, job: &Job) -> Result<Vec<Step>, Error> {
     let source = job.source(method, &job.input, &job.output)
         + shaders!("scan/single_pass")
         + &format!("fn gather(value: GpuScanValue) {{ {atomic}(&carry, value); }}");
-    let clear = Kernel {
-        source: source.clone(),
-        entry_point: "clear_board",
-        constants: vec![],
-        grid: Grid::tiles(kernels, TILE_ITEMS * THREADS, &job.length),
-        length: Some(&job.length),
-        bindings: vec![(slot::SCRATCH, WRITE, &board)],
-        further_groups: &[],
-    };
+    let grid = Grid::tiles(kernels, TILE_ITEMS, &job.length);
     let scan = Kernel {
-        source,
-        entry_point: "scan",
         constants: vec![
             ("INCLUSIVE", job.inclusive.into()),
             ("STALL_ODD_TILES", kernels.stall_odd_tiles.into()),
         ],
-        grid: Grid::tiles(kernels, TILE_ITEMS, &job.length),
+        length: Some(&job.length),
         bindings: vec![
             (slot::INPUT, READ, &job.input),
             (slot::OUTPUT, WRITE, &job.output),
             (slot::SCRATCH, WRITE, &board),
             (slot::RESULT, WRITE, &job.total),
         ],
-        ..clear
+        ..Kernel::new(source, "scan", grid)
     };
-    Ok(vec![clear.build(kernels)?, scan.build(kernels)?])
+    Ok(vec![scan.build(kernels)?])
 }
