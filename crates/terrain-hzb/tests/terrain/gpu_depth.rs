@@ -166,7 +166,8 @@ fn touching_slabs_do_not_hide_themselves_in_any_format() {
     ] {
         for view in [standard, reversed] {
             let depth = Gpu::baseline().target(size.into(), format, samples);
-            Painter::new(&view, format, samples, false).paint(&corners, &depth, None);
+            Painter::new(Gpu::baseline(), &view, format, samples, false)
+                .paint(&corners, &depth, None);
             let kept = rig.cull(DVec3::ZERO, &[view], behind(&depth));
             assert_eq!(
                 (&kept[..64], kept[64]),
@@ -186,7 +187,7 @@ fn the_occluder_pass_keeps_a_slit_of_one_sample_through_resizes() {
     let mut rig = Rig::new(&instances, 1, Default::default());
     let mut occluders = OccluderPass::new(&gpu.device, UVec2::splat(64), 4).unwrap();
     let first = occluders.depth().texture.clone();
-    let painter = |view: &View| Painter::new(view, OccluderPass::FORMAT, 4, false);
+    let painter = |view: &View| Painter::new(Gpu::baseline(), view, OccluderPass::FORMAT, 4, false);
     for (side, draws) in [(64, true), (40, true), (40, false), (90, true)] {
         let view = pixel_view(UVec2::splat(side));
         gpu.run(|encoder| {
@@ -225,7 +226,11 @@ fn occluder_error_keeps_what_is_just_behind_or_beside() {
     let instances = [at(-5.0, -10.4), at(-3.0, -100.0), at(-30.0, -100.0)];
     let view = camera(Vec3::ZERO, Vec3::NEG_Z);
     let depth = Gpu::baseline().target([640, 360], Depth32Float, 1);
-    Painter::new(&view, Depth32Float, 1, false).paint(&corners_of(&[wall]), &depth, None);
+    Painter::new(Gpu::baseline(), &view, Depth32Float, 1, false).paint(
+        &corners_of(&[wall]),
+        &depth,
+        None,
+    );
     let mut rig = Rig::new(&instances, 1, Default::default());
     assert_eq!(rig.cull(DVec3::ZERO, &[view], behind(&depth)), [false; 3]);
     let view = View {
@@ -291,7 +296,7 @@ fn every_tier_draws_the_same_picture() {
         if frame % 2 == 1 {
             view.projection = directx::perspective(1.0, 1.77, 0.1, 500.0);
         }
-        let depth_only = Painter::new(&view, OccluderPass::FORMAT, 1, false);
+        let depth_only = Painter::new(Gpu::baseline(), &view, OccluderPass::FORMAT, 1, false);
         gpu.run(|encoder| {
             depth_only.draw(
                 &mut pass.begin(encoder, size, &view).unwrap(),
@@ -302,7 +307,7 @@ fn every_tier_draws_the_same_picture() {
             terrain: Some((&field, &ground)),
             depth: Some(pass.depth()),
         };
-        let painter = Painter::new(&view, Depth32Float, 1, true);
+        let painter = Painter::new(Gpu::baseline(), &view, Depth32Float, 1, true);
         let pictures = Tier::ALL.map(|tier| {
             last_frame = rig.cull(origin, &[View { tier, ..view }], occluders);
             totals[tier as usize] += last_frame.iter().filter(|&&kept| kept).count();

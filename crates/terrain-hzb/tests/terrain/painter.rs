@@ -1,4 +1,5 @@
 //! Draws triangles, each with a number, into depth and optionally into a picture of those numbers.
+//! The benchmarks use this file too.
 
 use glam::{BVec3, Mat4, UVec2, Vec3, Vec4};
 use terrain_hzb::{Instance, View};
@@ -19,6 +20,7 @@ struct Varyings {
 }";
 
 pub struct Painter {
+    gpu: &'static Gpu,
     pipeline: wgpu::RenderPipeline,
     to_clip: Mat4,
     far: f32,
@@ -45,48 +47,59 @@ pub fn box_corners(instance: &Instance, number: usize) -> impl Iterator<Item = V
 }
 
 impl Painter {
-    pub fn new(view: &View, format: wgpu::TextureFormat, samples: u32, numbers: bool) -> Self {
-        let module = crate::probe::module(SHADER);
+    pub fn new(
+        gpu: &'static Gpu,
+        view: &View,
+        format: wgpu::TextureFormat,
+        samples: u32,
+        numbers: bool,
+    ) -> Self {
+        let module = gpu
+            .device
+            .create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(SHADER.into()),
+            });
         let targets = [Some(wgpu::TextureFormat::R32Uint.into())];
         let reversed = view.has_reversed_z();
-        let pipeline =
-            Gpu::baseline()
-                .device
-                .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    label: None,
-                    layout: None,
-                    vertex: wgpu::VertexState {
-                        module: &module,
-                        entry_point: None,
-                        compilation_options: Default::default(),
-                        buffers: &[],
-                    },
-                    primitive: Default::default(),
-                    depth_stencil: Some(wgpu::DepthStencilState {
-                        format,
-                        depth_write_enabled: Some(true),
-                        depth_compare: Some(if reversed {
-                            wgpu::CompareFunction::GreaterEqual
-                        } else {
-                            wgpu::CompareFunction::LessEqual
-                        }),
-                        stencil: Default::default(),
-                        bias: Default::default(),
+        let pipeline = gpu
+            .device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: Default::default(),
+                depth_stencil: Some(wgpu::DepthStencilState {
+                    format,
+                    depth_write_enabled: Some(true),
+                    depth_compare: Some(if reversed {
+                        wgpu::CompareFunction::GreaterEqual
+                    } else {
+                        wgpu::CompareFunction::LessEqual
                     }),
-                    multisample: wgpu::MultisampleState {
-                        count: samples,
-                        ..Default::default()
-                    },
-                    fragment: numbers.then(|| wgpu::FragmentState {
-                        module: &module,
-                        entry_point: None,
-                        compilation_options: Default::default(),
-                        targets: &targets,
-                    }),
-                    multiview_mask: None,
-                    cache: None,
-                });
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                multisample: wgpu::MultisampleState {
+                    count: samples,
+                    ..Default::default()
+                },
+                fragment: numbers.then(|| wgpu::FragmentState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets: &targets,
+                }),
+                multiview_mask: None,
+                cache: None,
+            });
         Self {
+            gpu,
             pipeline,
             to_clip: view.projection * view.view,
             far: f32::from(!reversed),
@@ -94,7 +107,7 @@ impl Painter {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, corners: &[Vec4]) {
-        let gpu = Gpu::baseline();
+        let gpu = self.gpu;
         let buffers = [gpu.storage(&[self.to_clip]), gpu.storage(corners)];
         let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
             binding,
@@ -122,7 +135,7 @@ impl Painter {
                 ops: Default::default(),
             })
         });
-        Gpu::baseline().run(|encoder| {
+        self.gpu.run(|encoder| {
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 color_attachments: &Vec::from_iter(colors),
                 depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -141,7 +154,7 @@ impl Painter {
 
     /// The number that each pixel shows. The painter must have been made for `Depth32Float` and numbers.
     pub fn picture(&self, corners: &[Vec4], size: UVec2) -> Vec<u32> {
-        let gpu = Gpu::baseline();
+        let gpu = self.gpu;
         let numbers = gpu.target(size.into(), wgpu::TextureFormat::R32Uint, 1);
         let depth = gpu.target(size.into(), wgpu::TextureFormat::Depth32Float, 1);
         self.paint(corners, &depth, Some(&numbers));

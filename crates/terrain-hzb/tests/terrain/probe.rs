@@ -38,7 +38,10 @@ impl Probe {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: Some(&layout),
-                module: &module(&source),
+                module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                    label: None,
+                    source: wgpu::ShaderSource::Wgsl(source.into()),
+                }),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
@@ -66,13 +69,4 @@ impl Probe {
         });
         gpu.read(&data)
     }
-}
-
-pub fn module(source: &str) -> wgpu::ShaderModule {
-    Gpu::baseline()
-        .device
-        .create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        })
 }

@@ -1,0 +1,65 @@
+//! Culling against ray marches, the depth pyramid, and ray casts against parry3d.
+
+mod cull;
+mod depth;
+mod march;
+#[path = "../../../crates/terrain-hzb/tests/terrain/oracle.rs"]
+mod oracle;
+#[path = "../../../crates/terrain-hzb/tests/terrain/painter.rs"]
+mod painter;
+mod raycast;
+#[path = "../../../crates/terrain-hzb/tests/terrain/scenery.rs"]
+mod scenery;
+
+use std::cell::LazyCell;
+
+use benches::Suite;
+use glam::{DVec2, DVec3, UVec2};
+use terrain_hzb::{GridRect, Heightfield, Placement};
+
+/// Fractal hills on 1 m cells, centred on the world's origin, a quarter of the map across.
+fn hills(side: u32) -> Heightfield {
+    let size = UVec2::splat(side);
+    let placement = Placement::centered(DVec3::ZERO, size, DVec2::ONE);
+    scenery::rough(size, placement, (side / 4) as f32, 0.15, 1)
+}
+
+/// A random world position within `share` of the map's width round its middle.
+fn somewhere(field: &Heightfield, share: f64, rng: &mut fastrand::Rng) -> DVec2 {
+    (scenery::unit_square(rng) * 2.0 - 1.0) * field.extent().1 * share
+}
+
+fn main() {
+    let mut suite = Suite::new("terrain", &["march", "parry"]);
+    let large = LazyCell::new(|| hills(4097));
+    let counts: &[_] = if suite.quick() {
+        &[("100k", 100_000)]
+    } else {
+        &[("1k", 1000), ("100k", 100_000), ("1M", 1_000_000)]
+    };
+    suite.sweep("cull", counts.iter().copied(), |case, count| {
+        cull::Scene::props(&large, count).time_all(case);
+    });
+    suite.case("cull-one-thread/100k", |case| {
+        cull::Scene::props(&large, 100_000).time_on_one_thread(case);
+    });
+    if !suite.quick() {
+        suite.case("cull-small-map/100k", |case| {
+            cull::Scene::props(&hills(513), 100_000).time_all(case);
+        });
+        suite.case("cull-tiles", |case| {
+            cull::Scene::tiles(&large).time_all(case)
+        });
+    }
+    depth::run(&mut suite);
+    raycast::run(&mut suite, &large);
+
+    suite.case("heightfield", |case| {
+        let build = || Heightfield::new(large.size(), large.heights().to_vec(), large.placement());
+        case.cpu("build", build);
+        let mut field = build().unwrap();
+        let crater = GridRect::new(UVec2::splat(1000), UVec2::splat(32));
+        case.cpu("edit-32x32", || field.edit(crater, |_, _| -5000.0));
+        assert_eq!(field.height_range().unwrap().0, -5000.0);
+    });
+}
