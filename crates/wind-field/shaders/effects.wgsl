@@ -8,6 +8,8 @@ struct PollenLook {
     size: f32,
     // The share of the motes that shows now.
     fill: f32,
+    // Not 0 when there is no last frame to go on from.
+    restart: u32,
 }
 
 struct StreakLook {
@@ -19,6 +21,8 @@ struct StreakLook {
     height: f32,
     sway: f32,
     clearance: f32,
+    // Not 0 when the last frame had no streaks of this gust to go on from.
+    restart: u32,
 }
 
 struct EffectsStep {
@@ -27,8 +31,6 @@ struct EffectsStep {
     player: vec3f,
     seconds: f32,
     player_moved: vec3f,
-    // Not 0 when there is no last frame to go on from.
-    restart: u32,
     // Where the latest gust was called to.
     gust_direction: vec2f,
     // Where it pulls now, times its strength.

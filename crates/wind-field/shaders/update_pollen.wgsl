@@ -67,7 +67,7 @@ fn update_pollen(@builtin(global_invocation_id) id: vec3u) {
     // Squares of many sizes leave no edge, and put more motes where they can be seen.
     let range = effects.pollen.range * mix(0.55, 1.0, nature.x);
     var state = mote_states[index];
-    if effects.restart != 0u {
+    if effects.pollen.restart != 0u {
         let start = effects_random(index, 0u, 0u);
         let xz = (2.0 * start.xy - 1.0) * range;
         state = MoteState(vec3f(xz.x, 0.0, xz.y), 0.0, start.z, 0u);

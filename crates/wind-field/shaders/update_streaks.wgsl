@@ -4,7 +4,6 @@
 struct StreakState {
     // The start of the course and the height of the glide, from the player.
     start: vec3f,
-    gust_number: u32,
     direction: vec2f,
     lap: i32,
 }
@@ -26,7 +25,7 @@ fn streak_launched(streak: u32, lap: i32, place: vec4f) -> StreakState {
     let lane = 2.0 * fract(0.618034 * f32(streak) + 0.3 * place.x) - 1.0;
     let behind = mix(0.15, 0.35, place.y);
     let xz = effects.streaks.range * (0.25 * lane * vec2f(-direction.y, direction.x) - behind * direction);
-    return StreakState(vec3f(xz.x, 0.0, xz.y), effects.gust_number, direction, lap);
+    return StreakState(vec3f(xz.x, 0.0, xz.y), direction, lap);
 }
 
 // Sideways and upward, `distance` metres along the course.
@@ -65,7 +64,7 @@ fn update_streaks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 
     var state = streak_states[streak];
     state.start -= effects.player_moved;
-    let launching = effects.restart != 0u || state.lap != lap || state.gust_number != effects.gust_number;
+    let launching = look.restart != 0u || state.lap != lap;
     if launching {
         state = streak_launched(streak, lap, place);
     }

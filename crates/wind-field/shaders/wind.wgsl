@@ -45,7 +45,7 @@ const WIND_FRONT_SHARE = 0.48;
 fn wind_heights(waves: WindWaves, position: vec3f, bend: vec4f) -> vec4f {
     let phase = waves.along_x * position.x + waves.along_z * position.z + (waves.phase + bend);
     let t = phase - round(phase);
-    return waves.amplitude * t * (1.0 - 4.0 * t * t);
+    return waves.amplitude * t * (0.25 - t * t);
 }
 
 fn wind_ambient(ambient: WindAmbient, position: vec3f) -> vec3f {

@@ -86,7 +86,7 @@ fn heights(waves: &Waves, position: DVec3, bend: Vec4) -> Vec4 {
     const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
     let phase = waves.phases_at(position) + bend;
     let t = phase - (phase + ROUNDER - ROUNDER);
-    waves.amplitude * t * (1.0 - 4.0 * t * t)
+    waves.amplitude * t * (0.25 - t * t)
 }
 
 impl Blow {

@@ -124,8 +124,8 @@ impl Band {
 
     /// The waves once the air has moved by `drift` metres.
     pub fn at(&self, drift: DVec2) -> Waves {
-        // A wave's shape has a mean square of 2/105, and the squared envelopes sum to 2.
-        let unit_deviation = (105.0_f32 / 4.0).sqrt();
+        // A wave's shape has a mean square of 1/840, and the squared envelopes sum to 2.
+        let unit_deviation = 420.0_f32.sqrt();
         let mut waves = Waves::default();
         for (lane, wave) in self.waves.iter().enumerate() {
             let cycles = wave.cycles_per_metre.as_dvec2();

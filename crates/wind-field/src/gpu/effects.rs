@@ -47,6 +47,8 @@ pub struct Effects {
     draw_group: BindGroup,
     /// The wind's time and the player's position at the last update.
     last: Option<(Duration, DVec3)>,
+    /// The gust whose streaks the last update moved, if any.
+    last_gust: Option<u32>,
     /// How many of each the last update left to draw.
     live_motes: u32,
     live_streaks: u32,
@@ -78,6 +80,7 @@ impl Effects {
             motes,
             streak_points: points,
             last: None,
+            last_gust: None,
             live_motes: 0,
             live_streaks: 0,
         })
@@ -121,6 +124,7 @@ impl Effects {
         self.step.write(queue, &step);
         self.last = Some((frame.wind.time(), frame.player));
         let guided = frame.wind.weather.guide.is_some();
+        self.last_gust = guided.then_some(frame.wind.gusts);
         self.live_motes = self.settings.pollen.count;
         self.live_streaks = self.settings.streaks.count * u32::from(guided);
 
@@ -188,6 +192,7 @@ impl Effects {
                 height: pollen.height,
                 size: pollen.size,
                 fill: pollen.calm_share + (1.0 - pollen.calm_share) * pull.strength,
+                restart: since_last.is_none().into(),
             },
             streaks: StreakLook {
                 color: streaks.color.into(),
@@ -198,11 +203,11 @@ impl Effects {
                 height: streaks.height,
                 sway: streaks.sway,
                 clearance: streaks.clearance,
+                restart: (since_last.is_none() || self.last_gust != Some(wind.gusts)).into(),
             },
             player: (frame.player - frame.origin).as_vec3(),
             seconds: elapsed.as_secs_f32().min(LONGEST_FRAME),
             player_moved: moved.as_vec3(),
-            restart: since_last.is_none().into(),
             gust_direction: weather.guide.map_or(Vec2::X, |guide| guide.direction),
             gust_bearing: pull.bearing,
             gust_run: weather.guided_run as f32,
@@ -222,7 +227,6 @@ pub(super) struct EffectsStep {
     player: Vec3,
     seconds: f32,
     player_moved: Vec3,
-    restart: u32,
     gust_direction: Vec2,
     gust_bearing: Vec2,
     gust_run: f32,
@@ -239,6 +243,7 @@ struct PollenLook {
     height: f32,
     size: f32,
     fill: f32,
+    restart: u32,
 }
 
 #[derive(Debug, ShaderType)]
@@ -251,6 +256,7 @@ struct StreakLook {
     height: f32,
     sway: f32,
     clearance: f32,
+    restart: u32,
 }
 
 // Only the GPU reads these, so only their sizes matter here.

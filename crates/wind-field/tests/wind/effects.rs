@@ -110,6 +110,22 @@ fn a_second_call_never_makes_a_streak_jump_or_blink() {
 }
 
 #[test]
+fn a_new_gust_owes_nothing_to_an_old_wind() {
+    let mut reused = Scene::flat();
+    reused.wind.guide(DVec3::ZERO, -EAST).unwrap();
+    reused.step(seconds(2.0));
+    reused.wind = Wind::default();
+    reused.step(Duration::ZERO);
+    let [reused, fresh] = [reused, Scene::flat()].map(|scene| {
+        let mut scene = scene.guided_east();
+        scene.step(seconds(2.0));
+        scene.streaks()
+    });
+    assert_eq!(reused, fresh);
+    assert!(fresh.as_flattened().iter().any(|point| point.w > 0.9));
+}
+
+#[test]
 fn the_air_fills_gradually_and_empties_again() {
     let mut scene = Scene::flat().guided_east();
     let calm = scene.showing_within(12.0);
