@@ -6,7 +6,7 @@ use crate::fixed_step::FixedStep;
 use crate::monitor::{Monitor, Snapshot, milliseconds};
 use crate::pacer::Pacer;
 use crate::smoother::Smoother;
-use crate::{Nanos, SECOND, Settings, duration, hertz, nanos, period_of};
+use crate::{Nanos, SECOND, Settings, duration, hertz, nanos, period_of, whole};
 
 /// Speed is kept in millionths, so that slow motion adds up exactly.
 const FULL_SPEED: i64 = 1_000_000;
@@ -158,7 +158,7 @@ impl FrameClock {
         Frame {
             index,
             steps,
-            step: duration(period_of(step_rate.into())),
+            step: duration(whole(SECOND, step_rate.into())),
             alpha,
             delta: duration(delta),
             time: duration(self.time),

@@ -71,9 +71,13 @@ impl Series {
         if self.kept.is_empty() {
             return None;
         }
+        // Asked in rising order, each search needs only what lies above the last.
+        let mut below = 0;
         let mut percentile = |percent: usize| {
             let rank = (self.kept.len() * percent).div_ceil(100) - 1;
-            *self.kept.select_nth_unstable_by(rank, f64::total_cmp).1
+            self.kept[below..].select_nth_unstable_by(rank - below, f64::total_cmp);
+            below = rank;
+            self.kept[rank]
         };
         let summary = Summary {
             p50: percentile(50),
