@@ -1,0 +1,145 @@
+//! Screenshots, reports and recordings, without a window.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use glam::{UVec2, Vec2, uvec2};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use crate::args::Args;
+use crate::files;
+use crate::gpu::Gpu;
+use crate::render::timings::FrameTimes;
+use crate::render::{Display, Inspection, Renderer};
+use crate::settings::Settings;
+use crate::world::World;
+
+const FRAME: Duration = Duration::from_nanos(16_666_667);
+const RECORDED_FRAMES: u32 = 600;
+
+pub fn run(args: &Args, settings: &Settings, mut world: World) -> Result<()> {
+    let gpu = pollster::block_on(Gpu::new(&Gpu::instance(), None))?;
+    let display = Display {
+        size: args.size.unwrap_or(uvec2(1920, 1080)),
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        samples: args.samples.unwrap_or(4),
+    };
+    world.camera.aspect = display.size.x as f32 / display.size.y as f32;
+    let mut renderer = Renderer::new(&gpu, &world, settings, display)?;
+    renderer.field().set_maps(Some(world.first_maps(args)?));
+    let picture = gpu.target("picture", display.size, 1, display.format, 1);
+    let target = picture.create_view(&Default::default());
+    let mut draw = |world: &World| -> Result<Option<FrameTimes>> {
+        renderer.render(world, settings, &Inspection::default(), &target, |_| {})?;
+        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(renderer.take_times())
+    };
+
+    if args.report.is_some() {
+        // Drivers finish compiling at first use, which is no part of a frame's time.
+        draw(&world)?;
+    }
+    let (mut frames, mut progress) = (args.frames.unwrap_or(1), ProgressBar::hidden());
+    if let Some(folder) = &args.record {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make {}", folder.display()))?;
+        frames = args.frames.unwrap_or(RECORDED_FRAMES);
+        progress = ProgressBar::new(frames.into());
+    }
+    let mut times = Vec::new();
+    for frame in 0..frames {
+        if frame > 0 {
+            world.step(FRAME, Vec2::ZERO);
+            world.advance(FRAME, 1.0);
+            if args.record.is_some() {
+                world.glide(FRAME);
+            }
+        }
+        times.extend(draw(&world)?);
+        if let Some(folder) = &args.record {
+            files::write(
+                &folder.join(format!("{frame:05}.png")),
+                &read_png(&gpu, &picture)?,
+            )?;
+        }
+        progress.inc(1);
+    }
+    progress.finish();
+
+    if let Some(path) = &args.screenshot {
+        files::write(path, &read_png(&gpu, &picture)?)?;
+    }
+    if let Some(path) = &args.report {
+        files::write(
+            path,
+            format!("{:#}\n", report(&gpu, &mut renderer, &times)).as_bytes(),
+        )?;
+    }
+    Ok(())
+}
+
+/// The counts are the last frame's, and each time is a median over the frames that had that pass.
+fn report(gpu: &Gpu, renderer: &mut Renderer, times: &[FrameTimes]) -> serde_json::Value {
+    let mut passes = BTreeMap::<&str, Vec<f64>>::new();
+    for frame in times {
+        let named = frame.passes.iter().map(|(pass, ms)| (pass.as_str(), *ms));
+        for (pass, ms) in named.chain([("total", frame.total.as_secs_f64() * 1e3)]) {
+            passes.entry(pass).or_default().push(ms);
+        }
+    }
+    let median = |(pass, mut ms): (_, Vec<f64>)| {
+        ms.sort_by(f64::total_cmp);
+        (pass, ms[ms.len() / 2])
+    };
+    let (adapter, stats) = (gpu.adapter.get_info(), renderer.stats());
+    json!({
+        "adapter": adapter.name,
+        "driver": format!("{} {}", adapter.driver, adapter.driver_info),
+        "tiles": stats.grass.total.tiles,
+        "candidates": stats.grass.total.candidates,
+        "blades": stats.grass.total.blades,
+        "triangles": stats.grass.total.triangles,
+        "draw_calls": stats.grass.draw_calls,
+        "overflow": stats.grass.overflow,
+        "gpu_bytes": stats.grass.gpu_bytes,
+        "range": stats.grass.range,
+        "raster": stats.raster,
+        "props": stats.props,
+        "props_considered": stats.props_considered,
+        "culling": format!("{:?}", stats.tier).to_lowercase(),
+        "device_bytes": gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes),
+        "gpu_ms": BTreeMap::from_iter(passes.into_iter().map(median)),
+    })
+}
+
+fn read_png(gpu: &Gpu, picture: &wgpu::Texture) -> Result<Vec<u8>> {
+    let size = UVec2::new(picture.width(), picture.height());
+    let pitch = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = &gpu.buffer(
+        "read-back",
+        wgpu::BufferUsages::MAP_READ,
+        u64::from(pitch) * u64::from(size.y),
+    );
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(pitch),
+        ..Default::default()
+    };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_buffer(
+        picture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer, layout },
+        picture.size(),
+    );
+    gpu.queue.submit([encoder.finish()]);
+    // A failure to map shows as the error of `get_mapped_range`.
+    buffer.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+    let padded = buffer.get_mapped_range(..)?;
+    let texels = padded
+        .chunks(pitch as usize)
+        .flat_map(|row| row.chunks(4).take(size.x as usize));
+    let rgb: Vec<u8> = texels.flat_map(|texel| &texel[..3]).copied().collect();
+    files::encode_png(size, &rgb)
+}

@@ -1,0 +1,198 @@
+//! The grass: rooted by terrain-hzb, blown by wind-field, and lit through the demo's own hook.
+
+use anyhow::Result;
+use glam::UVec2;
+use grass::{
+    Answer, Answers, Camera, Field, Grass, Hook, Pass, Pipeline, Raster, Shading, Trampler,
+    ViewSettings,
+};
+use terrain_hzb::{GpuCuller, View};
+
+use super::Shared;
+use super::cascades::REACH;
+use super::pipeline::{COLOR_FORMAT, DEPTH_FORMAT, biased_depth_state, shader};
+use super::scene::{self, EYE, VIEWS};
+use super::timings::Timed;
+use crate::gpu::Gpu;
+use crate::settings::Settings;
+use crate::world::{World, ball};
+
+/// Metres of bare shore above the lake.
+const SHORE_HEIGHT: f32 = 0.3;
+/// The ball parts the grass a little beyond its own outline.
+const TRAMPLING_RADIUS: f32 = ball::RADIUS * 1.5;
+
+pub struct Meadow {
+    pub grass: Grass,
+    pub field: Field,
+    pub view: grass::View,
+    /// For the nearest cascade. In the others a blade is far thinner than a texel.
+    caster: grass::View,
+    lit: Pipeline,
+    shadow: Pipeline,
+}
+
+impl Meadow {
+    pub fn new(gpu: &Gpu, shared: &Shared, culler: &GpuCuller) -> Result<Self> {
+        let Shared { heights, wind, .. } = shared;
+        let answers = Answers {
+            ground: Some(Answer::new(
+                heights.wgsl(grass::GROUND_GROUP),
+                heights.layout(),
+            )),
+            wind: Some(Answer::new(wind.wgsl(grass::WIND_GROUP), wind.layout())),
+            occlusion: Some(Answer::new(
+                culler.wgsl(grass::OCCLUSION_GROUP),
+                culler.layout(),
+            )),
+        };
+        let grass = Grass::new(&gpu.device, &gpu.queue, answers)?;
+        let field = Field::new(&grass, grass::Settings::default())?;
+
+        let nearer = wgpu::CompareFunction::GreaterEqual;
+        let hook = Hook {
+            wgsl: &[
+                scene::WGSL,
+                shader!("grass_light.wgsl"),
+                shader!("grass_hook.wgsl"),
+            ]
+            .concat(),
+            layouts: &[&shared.scene.layout],
+            ..Hook::default()
+        };
+        let lit = Pass {
+            samples: shared.samples,
+            shading: Shading::Hook(hook),
+            ..Pass::forward(COLOR_FORMAT, DEPTH_FORMAT, nearer)
+        };
+        let shadow = Pass {
+            depth: biased_depth_state(),
+            ..Pass::depth_only(DEPTH_FORMAT, nearer)
+        };
+        Ok(Self {
+            view: grass::View::new(&field, ViewSettings::default())?,
+            caster: grass::View::new(&field, ViewSettings::shadow(REACH[0]))?,
+            lit: Pipeline::new(&grass, &lit)?,
+            shadow: Pipeline::new(&grass, &shadow)?,
+            grass,
+            field,
+        })
+    }
+
+    /// Setting what is already set costs nothing, so this runs every frame.
+    pub fn configure(
+        &mut self,
+        shared: &Shared,
+        world: &World,
+        settings: &Settings,
+        raster: Raster,
+    ) -> Result<()> {
+        let mut plants = settings.grass.clone();
+        if let Some(level) = world.land.water_level() {
+            plants.limits.altitude = plants
+                .limits
+                .altitude
+                .map(|limit| limit.max(level + SHORE_HEIGHT));
+        }
+        self.field.set_settings(&plants)?;
+        let compaction = settings.compaction.strategy();
+        self.view.set_settings(ViewSettings {
+            quality: settings.quality,
+            compaction,
+            raster,
+            samples: shared.samples,
+            ..ViewSettings::default()
+        })?;
+        let caster = ViewSettings::shadow(REACH[0].min(settings.quality.range));
+        Ok(self.caster.set_settings(ViewSettings {
+            compaction,
+            ..caster
+        })?)
+    }
+
+    /// Moves the field on to this frame.
+    pub fn advance(
+        &mut self,
+        timed: &mut Timed,
+        shared: &Shared,
+        world: &World,
+        settings: &Settings,
+    ) -> Result<()> {
+        let daylight = settings.weather.daylight();
+        let [before, now] = world.ball_path;
+        let frame = grass::Frame {
+            time: world.wind.time().as_secs_f64(),
+            origin: world.origin(),
+            lighting: grass::Lighting {
+                sun_direction: daylight.to_sun,
+                sun_colour: daylight.sun,
+                sky_colour: daylight.sky_light,
+                bounce_colour: daylight.bounce_light,
+            },
+            tramplers: &[Trampler::sphere(before, now, TRAMPLING_RADIUS)],
+            focus: None,
+            ground: Some(shared.heights.bind_group()),
+            wind: Some(shared.wind.bind_group()),
+        };
+        Ok(self
+            .field
+            .prepare(&mut timed.scope("grass field"), &frame)?)
+    }
+
+    /// Culls and grows this frame's blades, for the eye and for the sun.
+    pub fn grow(
+        &mut self,
+        timed: &mut Timed,
+        shared: &Shared,
+        world: &World,
+        views: &[View; VIEWS],
+        size: UVec2,
+        culler: &GpuCuller,
+    ) -> Result<()> {
+        let chooser = world.frozen_camera.unwrap_or(world.camera);
+        let detail = Camera::new(chooser.view(world.origin()), chooser.projection(), size);
+        let eye = Camera {
+            occlusion: Some(culler.bind_group()),
+            detail: world.frozen_camera.map(|_| &detail),
+            ..Camera::new(views[EYE].view, views[EYE].projection, size)
+        };
+        let Timed {
+            profiler,
+            recorder,
+            scope,
+        } = timed;
+        self.view
+            .prepare_in_stages(recorder, &self.field, &eye, |name, encoder, record| {
+                let query = profiler
+                    .begin_pass_query(name, encoder)
+                    .with_parent(scope.as_ref());
+                record(
+                    &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                        label: Some(name),
+                        timestamp_writes: query.compute_pass_timestamp_writes(),
+                    }),
+                );
+                profiler.end_query(encoder, query);
+            })?;
+
+        let sun = Camera {
+            detail: Some(&detail),
+            ..Camera::new(
+                views[0].view,
+                views[0].projection,
+                UVec2::splat(shared.scene.shadow_resolution),
+            )
+        };
+        Ok(self
+            .caster
+            .prepare(&mut timed.scope("grow casters"), &self.field, &sun)?)
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) -> Result<()> {
+        Ok(self.view.draw(pass, &self.lit)?)
+    }
+
+    pub fn draw_shadow(&self, pass: &mut wgpu::RenderPass) -> Result<()> {
+        Ok(self.caster.draw(pass, &self.shadow)?)
+    }
+}

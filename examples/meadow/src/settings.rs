@@ -1,0 +1,224 @@
+//! Everything that the panel tunes and a settings file holds.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::ValueEnum;
+use gpu_scan::Strategy;
+use serde::{Deserialize, Serialize};
+use terrain_hzb::Tier;
+use wind_field::WindSettings;
+
+use crate::args::Args;
+use crate::world::daylight::Weather;
+use crate::world::scatter::TREE_RANGE;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Compaction {
+    Atomic,
+    Blelloch,
+    #[default]
+    Auto,
+}
+
+impl Compaction {
+    pub fn strategy(self) -> Strategy {
+        match self {
+            Self::Atomic => Strategy::Atomic,
+            Self::Blelloch => Strategy::Blelloch,
+            Self::Auto => Strategy::Auto,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Culling {
+    Distance,
+    Frustum,
+    Horizon,
+    Depth,
+    #[default]
+    Auto,
+}
+
+impl Culling {
+    /// `None` leaves it to the tuner.
+    pub fn tier(self) -> Option<Tier> {
+        Tier::ALL.get(self as usize).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rasteriser {
+    Hardware,
+    Compute,
+    #[default]
+    Auto,
+}
+
+impl Rasteriser {
+    /// `None` leaves it to the tuner.
+    pub fn raster(self) -> Option<grass::Raster> {
+        match self {
+            Self::Hardware => Some(grass::Raster::Hardware),
+            Self::Compute => Some(grass::Raster::Compute),
+            Self::Auto => None,
+        }
+    }
+}
+
+/// The tables `wind`, `quality` and `grass` are the libraries' own settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    version: u32,
+    pub compaction: Compaction,
+    pub culling: Culling,
+    pub raster: Rasteriser,
+    /// Metres to the farthest trees.
+    pub tree_range: f32,
+    /// Texels along the side of each cascade.
+    pub shadow_resolution: u32,
+    /// The most frames a second. Without it, every refresh of the display gets one.
+    pub target_rate: Option<f64>,
+    pub weather: Weather,
+    pub wind: WindSettings,
+    pub quality: grass::Quality,
+    pub grass: grass::Settings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            compaction: Compaction::default(),
+            culling: Culling::default(),
+            raster: Rasteriser::default(),
+            tree_range: TREE_RANGE,
+            shadow_resolution: 2048,
+            target_rate: None,
+            quality: grass::Quality::default(),
+            grass: grass::Settings::default(),
+            weather: Weather::default(),
+            wind: WindSettings {
+                direction: 0.35,
+                ..WindSettings::default()
+            },
+        }
+    }
+}
+
+impl Settings {
+    /// The file that `args` name, or the defaults, and then their flags.
+    pub fn from_args(args: &Args) -> Result<Self> {
+        let mut settings = args
+            .settings
+            .as_deref()
+            .map_or_else(|| Ok(Self::default()), Self::load)?;
+        settings.compaction = args.compaction.unwrap_or(settings.compaction);
+        settings.culling = args.culling.unwrap_or(settings.culling);
+        settings.raster = args.raster.unwrap_or(settings.raster);
+        settings.grass = args.preset.map_or(settings.grass, grass::Preset::settings);
+        if let Some(tier) = args.quality {
+            settings.set_quality(tier);
+        }
+        settings.quality.range = args
+            .range
+            .map_or(settings.quality.range, |range| range as f32);
+        if let Some([azimuth, elevation]) = args.sun {
+            settings.weather.sun_azimuth = azimuth as f32;
+            settings.weather.sun_elevation = elevation as f32;
+        }
+        Ok(settings)
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let read = || Self::parse(&std::fs::read_to_string(path)?);
+        read().with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        crate::files::write(path, toml::to_string(self)?.as_bytes())
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        // The version comes first, because a newer file's keys would be reported as misspelt.
+        #[derive(Deserialize)]
+        struct Header {
+            version: Option<u32>,
+        }
+        let in_one_line = |error: toml::de::Error| {
+            let before = error.span().map_or("", |span| &text[..span.start]);
+            anyhow!("line {}: {}", before.split('\n').count(), error.message())
+        };
+        let header: Header = toml::from_str(text).map_err(in_one_line)?;
+        let version = header.version.unwrap_or(FORMAT_VERSION);
+        ensure!(
+            version == FORMAT_VERSION,
+            "its format is version {version}, and this demo reads version {FORMAT_VERSION}"
+        );
+        let settings: Self = toml::from_str(text).map_err(in_one_line)?;
+        settings.weather.validate()?;
+        settings.wind.validate()?;
+        settings.grass.check()?;
+        grass::ViewSettings {
+            quality: settings.quality,
+            ..Default::default()
+        }
+        .check()?;
+        check("tree_range", settings.tree_range, 1.0..=TREE_RANGE)?;
+        check(
+            "shadow_resolution",
+            settings.shadow_resolution as f32,
+            64.0..=4096.0,
+        )?;
+        frame_clock::FrameClock::new(settings.clock())?;
+        Ok(settings)
+    }
+
+    pub fn clock(&self) -> frame_clock::Settings {
+        frame_clock::Settings {
+            target_rate: self.target_rate,
+            ..Default::default()
+        }
+    }
+
+    pub fn set_quality(&mut self, tier: grass::Tier) {
+        self.quality = tier.quality();
+        (self.tree_range, self.shadow_resolution) = match tier {
+            grass::Tier::Low => (800.0, 512),
+            grass::Tier::Medium => (1800.0, 1024),
+            grass::Tier::High | grass::Tier::Ultra => (TREE_RANGE, 2048),
+        };
+    }
+
+    /// About how tall the grass stands, in metres.
+    pub fn grass_height(&self) -> f32 {
+        let species = &self.grass.species;
+        let weighted: f32 = species
+            .iter()
+            .map(|plant| plant.weight * plant.height[1])
+            .sum();
+        weighted
+            / species
+                .iter()
+                .map(|plant| plant.weight)
+                .sum::<f32>()
+                .max(f32::MIN_POSITIVE)
+    }
+}
+
+pub fn check(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<()> {
+    let (low, high) = (range.start(), range.end());
+    ensure!(
+        range.contains(&value),
+        "`{name}` must be from {low} to {high}, not {value}"
+    );
+    Ok(())
+}
