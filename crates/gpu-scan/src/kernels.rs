@@ -27,8 +27,6 @@ pub struct Kernels {
     /// The numbers 0 to 255. Dynamic offsets into it carry a length to the GPU with no buffer write,
     /// which would land before the whole submission; immediates do not exist on the web.
     pub(crate) byte_table: wgpu::Buffer,
-    /// `u32::MAX`: the stored length when the caller has none.
-    pub(crate) unbounded: Binding,
     pipelines: Arc<Mutex<HashMap<Recipe, Pipeline>>>,
 }
 
@@ -55,7 +53,6 @@ impl Kernels {
         for (entry, byte) in table.iter_mut().zip(0..=u8::MAX) {
             entry[0] = byte;
         }
-        let unbounded = constant(device, &u32::MAX.to_le_bytes(), BufferUsages::STORAGE);
         Self {
             device: device.clone(),
             limits: device.limits(),
@@ -63,7 +60,6 @@ impl Kernels {
             software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             stall_odd_tiles: false,
             byte_table: constant(device, table.as_flattened(), BufferUsages::UNIFORM),
-            unbounded: Binding::whole(unbounded),
             pipelines: Arc::default(),
         }
     }
@@ -73,6 +69,16 @@ impl Kernels {
     pub fn without_subgroups(self) -> Self {
         Self {
             subgroups: false,
+            ..self
+        }
+    }
+
+    /// For tests: a software adapter takes the paths that a GPU would.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn tuned_for_hardware(self) -> Self {
+        Self {
+            software: false,
             ..self
         }
     }
@@ -97,16 +103,6 @@ impl Kernels {
             mapped_at_creation: false,
         });
         Ok(Binding::whole(buffer))
-    }
-
-    pub(crate) fn stored_length(
-        &self,
-        length: Option<wgpu::BufferSlice>,
-    ) -> Result<Binding, Error> {
-        match length {
-            Some(slice) => Binding::ending_with_word(&self.limits, "length", slice),
-            None => Ok(self.unbounded.clone()),
-        }
     }
 
     pub(crate) fn pipeline(&self, recipe: Recipe) -> Result<Pipeline, Error> {

@@ -4,6 +4,7 @@ mod binding;
 mod compact;
 mod error;
 mod kernels;
+mod length;
 mod scan;
 mod step;
 mod unroll;

@@ -4,6 +4,8 @@
 // Bin by bin, a count for each span. Blelloch has turned them into an inclusive scan by now.
 @group(0) @binding(109) var<storage> compact_counts: array<u32>;
 
+const COMPACT_COUNTS_AT_ONCE = 8u;
+
 fn compact_span_start(thread: u32, span: u32, spans: u32) -> u32 {
     let first = min(compact_bin(thread), COMPACT_BINS - 1u) * spans;
     if COMPACT_COUNT_EVERY_TILE {
@@ -11,8 +13,11 @@ fn compact_span_start(thread: u32, span: u32, spans: u32) -> u32 {
     }
     // Every workgroup adds up the counts before its own, which is quicker than a dispatch to scan them.
     var sum = 0u;
-    for (var earlier = thread % COMPACT_BIN_THREADS; earlier < span; earlier += COMPACT_BIN_THREADS) {
-        sum += compact_counts[first + earlier];
+    for (var done = 0u; done < span; done += COMPACT_COUNTS_AT_ONCE * COMPACT_BIN_THREADS) {
+        for (var row = 0u; row < COMPACT_COUNTS_AT_ONCE; row++) { // unrolled
+            let earlier = done + row * COMPACT_BIN_THREADS + thread % COMPACT_BIN_THREADS;
+            sum += select(0u, compact_counts[first + min(earlier, span)], earlier < span);
+        }
     }
     return compact_scan_bin(thread, sum).total;
 }

@@ -9,12 +9,9 @@ struct GpuScanByte {
 @group(0) @binding(101) var<uniform> gpu_scan_byte_1: GpuScanByte;
 @group(0) @binding(102) var<uniform> gpu_scan_byte_2: GpuScanByte;
 @group(0) @binding(103) var<uniform> gpu_scan_byte_3: GpuScanByte;
-// Bound so that it ends with the length.
-@group(0) @binding(104) var<storage> gpu_scan_stored_length: array<u32>;
 
 fn gpu_scan_length() -> u32 {
     let low = gpu_scan_byte_0.value | (gpu_scan_byte_1.value << 8u);
     let high = gpu_scan_byte_2.value | (gpu_scan_byte_3.value << 8u);
-    let stored = gpu_scan_stored_length[arrayLength(&gpu_scan_stored_length) - 1u];
-    return min(low | (high << 16u), stored);
+    return min(low | (high << 16u), gpu_scan_stored_length());
 }

@@ -7,10 +7,13 @@ struct GpuScanInvocation {
     @builtin(subgroup_size) width: u32,
 }
 
-const GPU_SCAN_NARROWEST = 4u;
+const GPU_SCAN_MOST_SUBGROUPS = 64u;
+// Subgroup totals read at a time: all of them, where subgroups are 32 wide.
+const GPU_SCAN_STRIDE = 8u;
 
 var<private> gpu_scan_width: u32;
-var<workgroup> gpu_scan_subgroups: array<GpuScanValue, GPU_SCAN_THREADS / GPU_SCAN_NARROWEST>;
+var<private> gpu_scan_turn: u32;
+var<workgroup> gpu_scan_subgroups: array<array<GpuScanValue, GPU_SCAN_MOST_SUBGROUPS>, 2>;
 
 // This invocation's place, 0 to 255, in the order that the scan follows.
 fn gpu_scan_begin(invocation: GpuScanInvocation) -> u32 {
@@ -23,18 +26,21 @@ fn gpu_scan_exclusive(thread: u32, value: GpuScanValue) -> GpuScanSums {
     let own_subgroup = thread >> shift;
     let lane = thread & (gpu_scan_width - 1u);
     let within = subgroupExclusiveAdd(value);
-    // The previous call may still be reading.
-    workgroupBarrier();
+    // Calls use the two arrays in turn, so one never overwrites what the last may still be reading.
+    gpu_scan_turn ^= 1u;
     if lane == gpu_scan_width - 1u {
-        gpu_scan_subgroups[own_subgroup] = within + value;
+        gpu_scan_subgroups[gpu_scan_turn][own_subgroup] = within + value;
     }
     workgroupBarrier();
-    var before = GpuScanValue();
-    var total = GpuScanValue();
-    for (var subgroup = lane; subgroup < (GPU_SCAN_THREADS >> shift); subgroup += gpu_scan_width) {
-        let sum = gpu_scan_subgroups[subgroup];
-        before += select(GpuScanValue(), sum, subgroup < own_subgroup);
-        total += sum;
+    let subgroups = GPU_SCAN_THREADS >> shift;
+    var sums = GpuScanSums();
+    for (var first = 0u; first < subgroups; first += GPU_SCAN_STRIDE) {
+        for (var offset = 0u; offset < GPU_SCAN_STRIDE; offset++) { // unrolled
+            let subgroup = first + offset;
+            sums.before = select(sums.before, sums.total, subgroup == own_subgroup);
+            sums.total += select(GpuScanValue(), gpu_scan_subgroups[gpu_scan_turn][subgroup], subgroup < subgroups);
+        }
     }
-    return GpuScanSums(subgroupAdd(before) + within, subgroupAdd(total));
+    sums.before += within;
+    return sums;
 }

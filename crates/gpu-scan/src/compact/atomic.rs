@@ -3,14 +3,14 @@
 use super::job::Job;
 use super::{MAX_BINS, Plan};
 use crate::binding::{WORD, WRITE, slot};
-use crate::step::Grid;
+use crate::length::Grid;
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels, Operator};
 
 pub(super) fn plan(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
     let cursors = kernels.scratch(MAX_BINS as u64 * WORD)?;
     let method = WorkgroupScan::fastest(kernels.subgroups, Operator::Add);
-    let grid = Grid::tiles(kernels, job.tile_items(), &job.length);
+    let grid = job.length.grid(kernels, job.tile_items());
     let mut append = job.kernel(shaders!("compact/atomic"), "compact_append", grid, method);
     job.add_deciding(&mut append);
     job.add_writing(&mut append);
@@ -19,7 +19,7 @@ pub(super) fn plan(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
     let mut last = None;
     // Whether a cursor has room to count tiles above the items.
     let cursor_bits = (job.tile_items().ilog2() + u32::BITS) / 2;
-    if job.capacity < 1 << cursor_bits && !job.reports_over_length() {
+    if job.length.capacity < 1 << cursor_bits && !job.reports_over_length() {
         append.source += shaders!("compact/claim_and_report");
         append.constants.push(("COMPACT_CURSOR_BITS", cursor_bits));
         job.add_reporting(&mut append);

@@ -7,7 +7,8 @@ use super::{CompactionDescriptor, Emit, Keep, MAX_BINS, Report};
 use crate::binding::{Binding, QUAD, READ, WORD, WRITE, slot};
 use crate::error::check_range;
 use crate::kernels::constant;
-use crate::step::{Grid, Kernel, THREADS};
+use crate::length::{Grid, Length};
+use crate::step::{Kernel, THREADS};
 use crate::wgsl::{self, WorkgroupScan, shaders};
 use crate::{Element, Error, Kernels, MAX_CAPACITY, Operator};
 
@@ -19,10 +20,9 @@ const BATCHES_PER_PART: u32 = 4;
 
 #[derive(Debug)]
 pub(super) struct Job {
-    pub capacity: u32,
     pub bins: u32,
     pub bin_capacity: u32,
-    pub length: Binding,
+    pub length: Length,
     decision: Decision,
     payloads: Option<Binding>,
     item_size: u64,
@@ -87,12 +87,11 @@ impl Decision {
 impl Job {
     pub fn new(kernels: &Kernels, descriptor: &CompactionDescriptor) -> Result<Self, Error> {
         let limits = &kernels.limits;
-        let (capacity, bins) = (descriptor.capacity, descriptor.bins.len());
-        check_range("capacity", capacity, 0..=MAX_CAPACITY)?;
+        let bins = descriptor.bins.len();
+        let length = Length::new(kernels, descriptor.capacity, descriptor.length)?;
         check_range("bins.len()", bins as u64, 1..=MAX_BINS as u32)?;
         let decision = Decision::new(limits, descriptor)?;
         let (payloads, item_size) = payloads(limits, descriptor)?;
-        let length = kernels.stored_length(descriptor.length)?;
         let reports =
             Binding::storage(limits, "reports", descriptor.reports, Report::offset(bins))?;
 
@@ -104,10 +103,10 @@ impl Job {
         let bin_capacity = bin_capacity as u32;
 
         let inputs = || (decision.bindings.iter().map(|(.., binding)| binding)).chain(&payloads);
-        output.check_apart_from(inputs().chain([&length, &reports]))?;
+        output.check_apart_from(inputs().chain(&length.stored).chain([&reports]))?;
         reports.check_apart_from(inputs())?;
         for (.., written) in decision.bindings.iter().filter(|(_, ty, _)| *ty == WRITE) {
-            written.check_apart_from(payloads.iter().chain([&length]))?;
+            written.check_apart_from(payloads.iter().chain(&length.stored))?;
         }
 
         let settings = Settings::new(limits, descriptor.bins, bin_capacity)?;
@@ -117,7 +116,6 @@ impl Job {
             BufferUsages::UNIFORM,
         );
         Ok(Self {
-            capacity,
             bins: bins as u32,
             bin_capacity,
             length,
@@ -140,12 +138,12 @@ impl Job {
     }
 
     pub fn tiles(&self) -> u32 {
-        self.capacity.div_ceil(self.tile_items()).max(1)
+        self.length.tiles(self.tile_items())
     }
 
     /// If so, no one kernel can both read the length and report.
     pub fn reports_over_length(&self) -> bool {
-        self.reports.buffer == self.length.buffer
+        self.reports.check_apart_from(&self.length.stored).is_err()
     }
 
     /// The WGSL type that items are copied in, and how many make an item.
@@ -204,7 +202,7 @@ impl Job {
     /// Adds `gpu_scan_length` and `compact_mask`.
     pub fn add_deciding<'a>(&'a self, kernel: &mut Kernel<'a>) {
         kernel.predicate = &self.decision.predicate;
-        (kernel.source).extend([&self.decision.source, shaders!("io/length")]);
+        kernel.source += &self.decision.source;
         kernel.length = Some(&self.length);
         let bindings = self.decision.bindings.iter();
         (kernel.bindings).extend(bindings.map(|(slot, ty, binding)| (*slot, *ty, binding)));

@@ -90,12 +90,12 @@ impl Compaction {
     ///
     /// Replaces the pass's pipeline and bind group 0.
     pub fn record(&self, pass: &mut wgpu::ComputePass) {
-        self.plan.record(pass, self.job.capacity);
+        self.plan.record(pass, self.job.length.capacity);
     }
 
     /// As [`record`](Self::record), for no more than `length` items. Calls in one submission may differ.
     pub fn record_first(&self, pass: &mut wgpu::ComputePass, length: u32) -> Result<(), Error> {
-        check_range("length", length, 0..=self.job.capacity)?;
+        check_range("length", length, 0..=self.job.length.capacity)?;
         self.plan.record(pass, length);
         Ok(())
     }

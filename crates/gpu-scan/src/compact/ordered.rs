@@ -7,7 +7,8 @@
 use super::Plan;
 use super::job::Job;
 use crate::binding::{Binding, QUAD, READ, WORD, WRITE, slot};
-use crate::step::{Grid, RESIDENT_WORKGROUPS, THREADS};
+use crate::length::Grid;
+use crate::step::THREADS;
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels, Operator, Scan, ScanDescriptor};
 
@@ -16,19 +17,15 @@ const COUNTS_LENGTH_OFFSET: u64 = WORD;
 const MASKS_OFFSET: u64 = 128;
 
 pub(super) fn auto(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
-    let grid = Grid {
-        items_per_workgroup: job.tile_items(),
-        max_workgroups: RESIDENT_WORKGROUPS,
-        max_shares: 1,
-    };
+    let grid = job.length.bounded_grid(kernels, job.tile_items());
     let marks = marks(kernels, job)?;
-    let counts = counts(kernels, grid.workgroups(job.capacity) * job.bins)?;
+    let counts = counts(kernels, grid.max_workgroups * job.bins)?;
     let method = WorkgroupScan::fastest(kernels.subgroups, Operator::Add);
     plan(kernels, job, grid, method, [&marks, &counts, &counts], None)
 }
 
 pub(super) fn blelloch(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
-    let grid = Grid::tiles(kernels, job.tile_items(), &job.length);
+    let grid = job.length.grid(kernels, job.tile_items());
     let marks = marks(kernels, job)?;
     let entries = job.tiles() * job.bins;
     let (counts, scanned) = (counts(kernels, entries)?, counts(kernels, entries)?);
@@ -81,10 +78,8 @@ fn plan(
     ]);
 
     let source = shaders!("compact/spans", "compact/scatter");
-    let shared = Grid {
-        max_shares: job.batches(),
-        ..grid
-    };
+    let mut shared = grid;
+    shared.max_shares = job.batches();
     let mut scatter = job.kernel(source, "compact_scatter", shared, method);
     job.add_writing(&mut scatter);
     job.add_reporting(&mut scatter);

@@ -3,7 +3,7 @@
 
 use super::{Job, TILE_ITEMS};
 use crate::binding::{Binding, QUAD, READ, WORD, WRITE, slot};
-use crate::step::{Grid, Kernel, Step};
+use crate::step::{Kernel, Step};
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels};
 
@@ -11,7 +11,7 @@ pub(super) fn steps(kernels: &Kernels, job: &Job) -> Result<Vec<Step>, Error> {
     let mut steps = Vec::new();
     let items = Level {
         height: 0,
-        capacity: job.capacity,
+        capacity: job.length.capacity,
         input: job.input.clone(),
         output: job.output.clone(),
     };
@@ -70,7 +70,7 @@ impl Level {
     ) -> Kernel<'a> {
         let source = job.source(WorkgroupScan::Blelloch, &self.input, output);
         let tile_items = TILE_ITEMS.saturating_pow(self.height + 1);
-        let grid = Grid::tiles(kernels, tile_items, &job.length);
+        let grid = job.length.grid(kernels, tile_items);
         Kernel {
             constants: vec![("LEVEL", self.height)],
             length: Some(&job.length),

@@ -5,9 +5,10 @@ mod single_pass;
 
 use crate::binding::{Binding, WORD};
 use crate::error::check_range;
+use crate::length::Length;
 use crate::step::{Step, THREADS};
 use crate::wgsl::{self, WorkgroupScan, shaders};
-use crate::{Error, Kernels, MAX_CAPACITY};
+use crate::{Error, Kernels};
 
 /// As in `scan/tile.wgsl`.
 const TILE_ITEMS: u32 = THREADS * 32;
@@ -89,7 +90,7 @@ impl Scan {
             Element::U32 | Element::I32 => single_pass::steps(kernels, &job)?,
             Element::F32 => blelloch::steps(kernels, &job)?,
         };
-        let capacity = job.capacity;
+        let capacity = descriptor.capacity;
         Ok(Self { capacity, steps })
     }
 
@@ -117,10 +118,9 @@ impl Scan {
 
 /// A checked descriptor.
 struct Job {
-    capacity: u32,
     input: Binding,
     output: Binding,
-    length: Binding,
+    length: Length,
     total: Binding,
     element: Element,
     operator: Operator,
@@ -131,18 +131,16 @@ impl Job {
     fn new(kernels: &Kernels, descriptor: &ScanDescriptor) -> Result<Self, Error> {
         let limits = &kernels.limits;
         let capacity = descriptor.capacity;
-        check_range("capacity", capacity, 0..=MAX_CAPACITY)?;
+        let length = Length::new(kernels, capacity, descriptor.length)?;
         let input = Binding::words(limits, "input", descriptor.input, capacity)?;
         let output = Binding::words(limits, "output", descriptor.output, capacity)?;
-        let length = kernels.stored_length(descriptor.length)?;
         let total = match descriptor.total {
             Some(slice) => Binding::ending_with_word(limits, "total", slice)?,
             None => kernels.scratch(WORD)?,
         };
-        output.check_apart_from([&input, &length, &total])?;
-        total.check_apart_from([&input, &length])?;
+        output.check_apart_from([&input, &total].into_iter().chain(&length.stored))?;
+        total.check_apart_from([&input].into_iter().chain(&length.stored))?;
         Ok(Self {
-            capacity,
             input,
             output,
             length,
@@ -160,7 +158,7 @@ impl Job {
         } else {
             shaders!("io/store_words")
         };
-        let tiles = shaders!("io/length", "io/divide", "scan/tile", "scan/store_tile");
+        let tiles = shaders!("io/divide", "scan/tile", "scan/store_tile");
         let prelude = wgsl::prelude(self.element, self.operator);
         [&prelude, method.source(), wgsl::load(input), store, tiles].concat()
     }

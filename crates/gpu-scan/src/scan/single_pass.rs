@@ -2,7 +2,7 @@
 
 use super::{Job, TILE_ITEMS};
 use crate::binding::{READ, WORD, WRITE, slot};
-use crate::step::{Grid, Kernel, Step};
+use crate::step::{Kernel, Step};
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels, Operator};
 
@@ -12,7 +12,7 @@ const BOARD_HEADER: u64 = 128;
 const POST: u64 = 4 * WORD;
 
 pub(super) fn steps(kernels: &Kernels, job: &Job) -> Result<Vec<Step>, Error> {
-    let tiles = job.capacity.div_ceil(TILE_ITEMS).max(1);
+    let tiles = job.length.tiles(TILE_ITEMS);
     let board =
         kernels.scratch((BOARD_HEADER + u64::from(tiles) * POST).next_multiple_of(BOARD_HEADER))?;
     let atomic = match job.operator {
@@ -24,7 +24,7 @@ pub(super) fn steps(kernels: &Kernels, job: &Job) -> Result<Vec<Step>, Error> {
     let source = job.source(method, &job.input, &job.output)
         + shaders!("scan/single_pass")
         + &format!("fn gather(value: GpuScanValue) {{ {atomic}(&carry, value); }}");
-    let grid = Grid::tiles(kernels, TILE_ITEMS, &job.length);
+    let grid = job.length.grid(kernels, TILE_ITEMS);
     let scan = Kernel {
         constants: vec![
             ("INCLUSIVE", job.inclusive.into()),

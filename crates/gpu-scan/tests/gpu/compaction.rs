@@ -6,7 +6,8 @@ use proptest::sample::select;
 use wgpu::BufferBindingType;
 
 use crate::{
-    BASELINE, FULL, GUARD, NARROW, Rig, TILE, assert_words, proptest_config, random_words, rigs,
+    BASELINE, FULL, GUARD, NARROW, Rig, TILE, assert_words, on_hardware, proptest_config,
+    random_words, rigs,
 };
 
 const STRATEGIES: [Strategy; 3] = [Strategy::Auto, Strategy::Atomic, Strategy::Blelloch];
@@ -216,7 +217,7 @@ proptest! {
         subgroups: bool,
         (input, extra_bins, payload_words) in select(vec![
             (Input::Flags, 0, 0), (Input::Flags, 0, 1), (Input::Flags, 7, 0), (Input::Flags, 2, 3),
-            (Input::Bits, 0, 0), (Input::Bits, 0, 8), (Input::Predicate, 0, 0), (Input::Predicate, 1, 1),
+            (Input::Bits, 0, 0), (Input::Bits, 0, 8), (Input::Flags, 1, 5), (Input::Predicate, 0, 0), (Input::Predicate, 1, 1),
         ]),
         capacity in 1..12 * TILE,
         used in 0.0..=1.0f32,
@@ -272,6 +273,35 @@ fn a_tile_of_tiles_and_one_more_item_is_exact() {
 }
 
 #[test]
+fn inputs_too_long_for_one_atomic_dispatch_are_exact_run_after_run() {
+    let (length, runs) = if on_hardware() {
+        (20_000_003, 4)
+    } else {
+        (1 << 22, 2)
+    };
+    let flags = random_flags(length, 0.1, 1, 20, 6);
+    for strategy in STRATEGIES {
+        let shape = Shape {
+            input: Input::Bits,
+            bin_capacity: Some(flags.len() / 8),
+            ..Shape::of(strategy)
+        };
+        let fixture = Fixture::new(&FULL, shape, &flags);
+        (0..runs).for_each(|run| fixture.run_and_check(&flags, run % 2 == 0));
+    }
+}
+
+#[test]
+fn the_largest_payload_is_copied_whole() {
+    let flags = half_kept(9);
+    let shape = Shape {
+        payload_words: 16_384,
+        ..Shape::default()
+    };
+    Fixture::new(&BASELINE, shape, &flags).run_and_check(&flags, false);
+}
+
+#[test]
 fn more_tiles_than_workgroups_on_an_axis_are_exact() {
     let flags = random_flags(10 * TILE + 5, 0.5, 3, 2, 3);
     for strategy in STRATEGIES {
@@ -309,10 +339,15 @@ fn only_lanes_32_to_63_kept() {
 
 #[test]
 fn a_thousand_different_lengths_in_one_submission_are_each_exact() {
-    let flags = half_kept(TILE + 2000);
+    let capacity = if on_hardware() {
+        300 * TILE
+    } else {
+        TILE + 2000
+    };
+    let flags = half_kept(capacity);
     let lengths = random_words(1000, 4)
         .into_iter()
-        .map(|word| word % (TILE + 2000));
+        .map(|word| word % capacity);
     for strategy in STRATEGIES {
         let fixture = Fixture::new(&FULL, Shape::of(strategy), &flags);
         let counts = FULL.guards(1000);

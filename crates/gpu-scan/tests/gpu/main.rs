@@ -27,6 +27,11 @@ impl Rig {
         Self { name, gpu, kernels }
     }
 
+    fn tuned_for_hardware(self) -> Self {
+        let kernels = self.kernels.tuned_for_hardware();
+        Self { kernels, ..self }
+    }
+
     fn compute<R>(&self, record: impl FnOnce(&mut wgpu::ComputePass) -> R) -> R {
         (self.gpu).run(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
     }
@@ -39,7 +44,7 @@ impl Rig {
 /// WebGPU's default limits, without subgroups.
 static BASELINE: LazyLock<Rig> = LazyLock::new(|| Rig::new("baseline", Gpu::baseline()));
 /// The adapter's own limits and subgroups.
-static FULL: LazyLock<Rig> = LazyLock::new(|| Rig::new("full", Gpu::full()));
+static FULL: LazyLock<Rig> = LazyLock::new(|| Rig::new("full", Gpu::full()).tuned_for_hardware());
 /// Three workgroups on an axis, so that each must take many tiles.
 static NARROW: LazyLock<Rig> = LazyLock::new(|| {
     let limits = wgpu::Limits {
@@ -47,11 +52,37 @@ static NARROW: LazyLock<Rig> = LazyLock::new(|| {
         ..Default::default()
     };
     let gpu = Gpu::new(wgpu::Features::empty(), limits);
-    Rig::new("narrow", Box::leak(Box::new(gpu)))
+    Rig::new("narrow", Box::leak(Box::new(gpu))).tuned_for_hardware()
 });
 
 fn rigs() -> [&'static Rig; 2] {
     [&BASELINE, &FULL]
+}
+
+/// Races need many workgroups at once, which only a GPU has, and only a GPU has the time for.
+fn on_hardware() -> bool {
+    Gpu::adapter().get_info().device_type != wgpu::DeviceType::Cpu
+}
+
+/// lavapipe's subgroups are as wide as its vectors, which it reads from the environment once.
+#[test]
+fn the_narrowest_subgroups_are_exact() {
+    const WIDTH: &str = "LP_NATIVE_VECTOR_WIDTH";
+    if std::env::var(WIDTH).as_deref() == Ok("128") {
+        let info = Gpu::adapter().get_info();
+        assert!(info.driver != "llvmpipe" || info.subgroup_max_size == 4);
+        return;
+    }
+    let rerun = std::process::Command::new(std::env::current_exe().unwrap())
+        .args(["narrowest", "exported", "only_lanes", "withholds"])
+        .env(WIDTH, "128")
+        .output()
+        .unwrap();
+    assert!(
+        rerun.status.success(),
+        "{}",
+        String::from_utf8_lossy(&rerun.stdout)
+    );
 }
 
 fn random_words(count: u32, seed: u64) -> Vec<u32> {

@@ -3,7 +3,8 @@ use proptest::prelude::{any, proptest};
 use proptest::sample::select;
 
 use crate::{
-    BASELINE, FULL, GUARD, NARROW, Rig, TILE, assert_words, proptest_config, random_words, rigs,
+    BASELINE, FULL, GUARD, NARROW, Rig, TILE, assert_words, on_hardware, proptest_config,
+    random_words, rigs,
 };
 
 const ELEMENTS: [Element; 3] = [Element::U32, Element::I32, Element::F32];
@@ -229,10 +230,11 @@ fn finishes_exactly_when_every_second_tile_withholds_its_total() {
 #[test]
 fn a_thousand_different_lengths_in_one_submission_are_each_exact() {
     let kind = Kind::default();
-    let items = kind.random_items(3 * TILE, 3);
+    let capacity = if on_hardware() { 2500 * TILE } else { 3 * TILE };
+    let items = kind.random_items(capacity, 3);
     let lengths = random_words(1000, 4)
         .into_iter()
-        .map(|word| word % (3 * TILE));
+        .map(|word| word % capacity);
     let (fixture, totals) = (Fixture::new(&FULL, kind, &items), FULL.guards(1000));
     FULL.gpu.run(|encoder| {
         for (repeat, length) in (0..).zip(lengths.clone()) {
