@@ -3,9 +3,22 @@
 use std::io::{BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use glam::UVec2;
 use grass::Maps;
+
+/// Fails now, and not after a long render, if `path` has no folder to go in.
+pub fn check_destination(path: &Path) -> Result<()> {
+    let has_folder = std::path::absolute(path)?
+        .parent()
+        .is_some_and(Path::is_dir);
+    ensure!(
+        has_folder,
+        "cannot write {}: there is no such folder",
+        path.display()
+    );
+    Ok(())
+}
 
 /// Writes beside `path` and then renames, so that `path` holds the old bytes or the new.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

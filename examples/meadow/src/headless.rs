@@ -20,6 +20,14 @@ const FRAME: Duration = Duration::from_nanos(16_666_667);
 const RECORDED_FRAMES: u32 = 600;
 
 pub fn run(args: &Args, settings: &Settings, mut world: World) -> Result<()> {
+    if let Some(folder) = &args.record {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make {}", folder.display()))?;
+    }
+    for path in args.screenshot.iter().chain(&args.report) {
+        files::check_destination(path)?;
+    }
+    let maps = world.first_maps(args)?;
     let gpu = pollster::block_on(Gpu::new(&Gpu::instance(), None))?;
     let display = Display {
         size: args.size.unwrap_or(uvec2(1920, 1080)),
@@ -28,7 +36,7 @@ pub fn run(args: &Args, settings: &Settings, mut world: World) -> Result<()> {
     };
     world.camera.aspect = display.size.x as f32 / display.size.y as f32;
     let mut renderer = Renderer::new(&gpu, &world, settings, display)?;
-    renderer.field().set_maps(Some(world.first_maps(args)?));
+    renderer.field().set_maps(Some(maps));
     let picture = gpu.target("picture", display.size, 1, display.format, 1);
     let target = picture.create_view(&Default::default());
     let mut draw = |world: &World| -> Result<Option<FrameTimes>> {
@@ -41,13 +49,12 @@ pub fn run(args: &Args, settings: &Settings, mut world: World) -> Result<()> {
         // Drivers finish compiling at first use, which is no part of a frame's time.
         draw(&world)?;
     }
-    let (mut frames, mut progress) = (args.frames.unwrap_or(1), ProgressBar::hidden());
-    if let Some(folder) = &args.record {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make {}", folder.display()))?;
-        frames = args.frames.unwrap_or(RECORDED_FRAMES);
-        progress = ProgressBar::new(frames.into());
-    }
+    let (frames, progress) = if args.record.is_some() {
+        let frames = args.frames.unwrap_or(RECORDED_FRAMES);
+        (frames, ProgressBar::new(frames.into()))
+    } else {
+        (args.frames.unwrap_or(1), ProgressBar::hidden())
+    };
     let mut times = Vec::new();
     for frame in 0..frames {
         if frame > 0 {
