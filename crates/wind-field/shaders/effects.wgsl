@@ -8,6 +8,8 @@ struct PollenLook {
     size: f32,
     // The share of the motes that shows now.
     fill: f32,
+    // How far the air has moved in all, wrapped.
+    drift: vec2f,
     // Not 0 when there is no last frame to go on from.
     restart: u32,
 }

@@ -70,7 +70,10 @@ fn update_pollen(@builtin(global_invocation_id) id: vec3u) {
     if effects.pollen.restart != 0u {
         let start = effects_random(index, 0u, 0u);
         let xz = (2.0 * start.xy - 1.0) * range;
-        state = MoteState(vec3f(xz.x, 0.0, xz.y), 0.0, start.z, 0u);
+        // Starting where the air has carried it by now, stills taken at different times show motion.
+        let drift = effects.pollen.drift;
+        let carried = mote_drift(vec3f(drift.x, 0.0, drift.y), drift, manner);
+        state = mote_respawned(index, MoteState(vec3f(xz.x, 0.0, xz.y) + carried, 0.0, start.z, 0u), range);
     }
 
     state.offset -= effects.player_moved;

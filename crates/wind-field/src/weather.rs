@@ -21,7 +21,8 @@ pub(crate) struct Weather {
     pub guide: Option<Guide>,
     /// How far the air has moved since the wind was last unguided.
     pub guided_run: f64,
-    drift: DVec2,
+    /// How far the air has moved in all.
+    pub drift: DVec2,
     swells: Band,
     fronts: Band,
     eddies: Band,

@@ -19,6 +19,8 @@ const MOTES_PER_WORKGROUP: u32 = 64;
 const LONGEST_MOVE: f64 = 1000.0;
 /// Pollen takes a longer frame as this many seconds.
 const LONGEST_FRAME: f32 = 0.25;
+/// Metres, few enough for an `f32` to place a mote to a millimetre.
+const DRIFT_WRAP: f64 = 4096.0;
 
 /// What [`Effects::prepare`] needs to know about a frame.
 #[derive(Clone, Copy, Debug)]
@@ -192,6 +194,7 @@ impl Effects {
                 height: pollen.height,
                 size: pollen.size,
                 fill: pollen.calm_share + (1.0 - pollen.calm_share) * pull.strength,
+                drift: (weather.drift % DRIFT_WRAP).as_vec2(),
                 restart: since_last.is_none().into(),
             },
             streaks: StreakLook {
@@ -243,6 +246,7 @@ struct PollenLook {
     height: f32,
     size: f32,
     fill: f32,
+    drift: Vec2,
     restart: u32,
 }
 

@@ -34,7 +34,7 @@ pub struct PollenSettings {
     pub height: f32,
     /// A typical mote's diameter, 0.001 to 1. Default 0.011.
     pub size: f32,
-    /// Multiplies [`Camera::light`](crate::Camera::light), each 0 to 100. Default pale gold.
+    /// Multiplies [`Camera::light`](crate::Camera::light), each 0 to 100. Default gold.
     pub color: [f32; 3],
 }
 
@@ -46,7 +46,7 @@ impl Default for PollenSettings {
             range: 20.0,
             height: 4.5,
             size: 0.011,
-            color: [1.3, 1.1, 0.65],
+            color: [1.4, 1.05, 0.4],
         }
     }
 }

@@ -1,6 +1,6 @@
 use glam::{Vec3Swizzles, Vec4, Vec4Swizzles};
 use test_support::Gpu;
-use wind_field::{EffectFrame, EffectSettings, WindError};
+use wind_field::{EffectFrame, EffectSettings, Effects, WindError};
 
 use crate::scene::*;
 use crate::*;
@@ -184,6 +184,18 @@ fn pollen_stays_round_a_player_who_runs_or_teleports() {
         let count = scene.showing_within(12.0);
         assert!((400..800).contains(&count), "{count}");
     }
+}
+
+#[test]
+fn first_frames_at_different_times_show_pollen_further_on() {
+    let [early, late] = [0.0, 0.1].map(|time| {
+        let mut scene = Scene::flat();
+        let device = &Gpu::baseline().device;
+        scene.effects = Effects::new(device, &scene.pipelines, Default::default()).unwrap();
+        scene.step(seconds(time));
+        scene
+    });
+    assert!((0.2..0.4).contains(&mote_distances(&early, &late)[2048]));
 }
 
 #[test]
