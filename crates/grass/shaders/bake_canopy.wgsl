@@ -9,14 +9,32 @@
 const SLICES = 64u;
 const PLANTS_EACH = 4u;
 const POINTS = 12u;
-const FIXED_POINT = 4194304.0;
+// A round stem shows its whole width from every side, which a flat blade does not.
+const ROUND_AREA = 1.35;
 const TYPICAL_WIND = vec3f(4.0, 0.0, 0.0);
 
 // Per slice: lush light and occlusion, then dry light and area.
 var<workgroup> slices: array<array<atomic<u32>, 8>, SLICES>;
 
+// Steps per square metre: as many as the stand's whole area leaves room for.
+var<private> fixed_point: f32;
+
+fn plants_per_m2(index: u32, stand: u32) -> f32 {
+    return grass_field.density * select(f32(stand == index + 1u), grass_field.species[index].share, stand == 0u);
+}
+
+fn most_area(stand: u32) -> f32 {
+    var area = 1e-6;
+    for (var index = 0u; index < grass_field.species_count; index++) {
+        let species = grass_field.species[index];
+        let each = 3.0 * species.width * species.height.y + f32(species.strips) * species.head_size.x * species.head_size.y;
+        area += 2.0 * ROUND_AREA * each * plants_per_m2(index, stand);
+    }
+    return area;
+}
+
 fn add_to_slice(slice: u32, first: u32, values: vec4f) {
-    let fixed = vec4u(values * FIXED_POINT + 0.5);
+    let fixed = vec4u(values * fixed_point + 0.5);
     for (var channel = 0u; channel < 4u; channel++) {
         atomicAdd(&slices[slice][first + channel], fixed[channel]);
     }
@@ -25,22 +43,22 @@ fn add_to_slice(slice: u32, first: u32, values: vec4f) {
 fn read_slice(slice: u32, first: u32) -> vec4f {
     var values: vec4f;
     for (var channel = 0u; channel < 4u; channel++) {
-        values[channel] = f32(atomicLoad(&slices[slice][first + channel])) / FIXED_POINT;
+        values[channel] = f32(atomicLoad(&slices[slice][first + channel])) / fixed_point;
     }
     return values;
 }
 
-fn add_strip(plant: GrassPlant, strip: u32, plants_per_m2: f32, jitter: f32) {
+fn add_strip(plant: GrassPlant, strip: u32, weight: f32, jitter: f32) {
     let up = vec3f(0.0, 1.0, 0.0);
     let stance = GrassStance(vec3f(0.0), up, up, up, vec2f(1.0));
     let spine = grass_pose(plant, strip, stance, GrassForces(TYPICAL_WIND, 0.0, vec4f(0.0))).spine;
     let lush = grass_colours(plant, strip, 0.0);
     let dry = grass_colours(plant, strip, 1.0);
-    let half_widths = grass_profile(plant, strip);
+    let half_widths = grass_profile(plant, strip) * select(1.0, ROUND_AREA, grass_is_round(plant, strip));
     for (var point = 0u; point < POINTS; point++) {
         let along = (f32(point) + jitter) / f32(POINTS);
         let piece = 2.0 * length(grass_spine_tangent(spine, along)) / f32(POINTS);
-        let area = plants_per_m2 * piece * 2.0 * grass_half_width(half_widths, along);
+        let area = weight * piece * 2.0 * grass_half_width(half_widths, along);
         let slice = u32(saturate(grass_spine_point(spine, along).y / grass_field.reach) * (f32(SLICES) - 0.01));
         let colour = grass_gradient(lush.root, lush.tip, along);
         add_to_slice(slice, 0u, vec4f(colour.rgb, 1.0) * colour.a * area);
@@ -69,16 +87,17 @@ fn write_column(column: u32, stand: u32) {
 @compute @workgroup_size(256)
 fn bake_canopy(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let stand = group.x;
+    fixed_point = 2e9 / most_area(stand);
     for (var index = 0u; index < grass_field.species_count; index++) {
         let species = grass_field.species[index];
-        let share = select(f32(stand == index + 1u), species.share, stand == 0u);
-        for (var sample = 0u; sample < PLANTS_EACH && share > 0.0; sample++) {
+        let weight = plants_per_m2(index, stand) / f32(256u * PLANTS_EACH);
+        for (var sample = 0u; sample < PLANTS_EACH && weight > 0.0; sample++) {
             let seed = grass_hash(local + 256u * (sample + PLANTS_EACH * index));
             let random = grass_random(seed);
             let clump = grass_clump(vec2i(vec2u(seed & 0xfffu, seed >> 20u)), random.xy);
-            let plant = grass_plant(index, seed, clump, 0.5 * (random.z + random.w));
+            let plant = grass_plant(index, seed, clump, 0.5);
             for (var strip = 0u; strip < species.strips; strip++) {
-                add_strip(plant, strip, grass_field.density * share / f32(256u * PLANTS_EACH), random.x);
+                add_strip(plant, strip, weight, random.x);
             }
         }
     }

@@ -102,13 +102,17 @@ fn grass_unpack_colour(bits: u32) -> vec4f {
     return vec4f(stored.rgb * stored.rgb, stored.a);
 }
 
+fn grass_colour(paint: vec4u, along: f32, across: f32) -> vec4f {
+    let colour = grass_gradient(grass_unpack_colour(paint.x), grass_unpack_colour(paint.y), along);
+    // A darker midrib, which leaves the mean as it was.
+    let detail = select(unpack4x8snorm(paint.w).w, 0.0, grass_field.stylised != 0u);
+    return vec4f(colour.rgb * (1.0 + 0.3 * detail * (abs(across) - 0.5)), colour.a);
+}
+
 fn grass_look(paint: vec4u, position: vec3f, flat_normal: vec3f, along: f32, across: f32) -> GrassLook {
     let ground = unpack4x8snorm(paint.w);
     let facing = select(-1.0, 1.0, dot(flat_normal, grass_view.viewer.xyz - position * grass_view.viewer.w) > 0.0);
     let flat = flat_normal * (facing * inverseSqrt(max(dot(flat_normal, flat_normal), 1e-20)));
     let rounded = normalize(flat + grass_side(paint) * (0.55 * across) + 1e-5);
-    let colour = grass_gradient(grass_unpack_colour(paint.x), grass_unpack_colour(paint.y), along);
-    // A darker midrib, which leaves the mean as it was.
-    let rib = 1.0 + select(ground.w, 0.0, grass_field.stylised != 0u) * 0.3 * (abs(across) - 0.5);
-    return GrassLook(vec4f(colour.rgb * rib, colour.a), rounded * ground.w, normalize(ground.xyz), unpack4x8snorm(paint.z).w);
+    return GrassLook(grass_colour(paint, along, across), rounded * ground.w, normalize(ground.xyz), unpack4x8snorm(paint.z).w);
 }

@@ -6,11 +6,6 @@ const GRASS_CANOPY_COLUMNS = 16u;
 const GRASS_SHORTEST_PATH_LOG2 = -3.0;
 const GRASS_COLUMNS_PER_DOUBLING = 1.5;
 
-// Leaf area met by a ray with this sine of elevation, per unit of leaf area on the ground.
-fn grass_path_through_leaves(elevation: f32) -> f32 {
-    return mix(0.68, 0.48, elevation) / elevation;
-}
-
 fn grass_column_of_path(path: f32) -> f32 {
     return (log2(max(path, 1e-6)) - GRASS_SHORTEST_PATH_LOG2) * GRASS_COLUMNS_PER_DOUBLING;
 }

@@ -64,26 +64,32 @@ fn grass_front(pixel: vec2u) -> GrassFront {
     return front;
 }
 
-fn grass_hit_look(hit: GrassHit, position: vec3f) -> GrassLook {
-    let blade = grass_blades[hit.blade];
-    return grass_look(blade.paint, position, grass_shape_normal(grass_shape(blade), hit.along), hit.along, hit.across);
-}
-
 // The mean of the pixel's samples, so that the lighting runs once however many blades share it.
+// The nearest blade lends its normal, which counts for its share of the light.
 fn grass_pixel_surface(cover: GrassCover, front: GrassFront) -> GrassSurface {
-    var look: GrassLook;
-    let weight = 1.0 / f32(countOneBits(front.covered));
-    for (var left = front.covered; left != 0u; left &= left - 1u) {
-        let hit = grass_unpack_hit(grass_sample_words(vec2u(cover.pixel), countTrailingZeros(left)));
-        let sample = grass_hit_look(hit, front.position);
-        look = GrassLook(look.colour + sample.colour * weight, look.leaf + sample.leaf * weight, sample.ground_normal, sample.sunlight);
+    let blade = grass_blades[front.hit.blade];
+    let normal = grass_shape_normal(grass_shape(blade), front.hit.along);
+    var look = grass_look(blade.paint, front.position, normal, front.hit.along, front.hit.across);
+    let covered = f32(countOneBits(front.covered));
+    if covered > 1.0 {
+        var sum = vec4f(0.0);
+        var nearest_light = 0.0;
+        for (var left = front.covered; left != 0u; left &= left - 1u) {
+            let hit = grass_unpack_hit(grass_sample_words(vec2u(cover.pixel), countTrailingZeros(left)));
+            let colour = grass_colour(grass_blades[hit.blade].paint, hit.along, hit.across);
+            let light = colour.a + 1e-4;
+            sum += vec4f(colour.rgb, 1.0) * light;
+            nearest_light += select(0.0, light, hit.blade == front.hit.blade);
+        }
+        look.colour = sum / vec4f(sum.aaa, covered);
+        look.leaf *= nearest_light / sum.a;
     }
     var surface = grass_surface(look, front.position);
     if GRASS_TARGET_BLENDS && GRASS_TARGET_SAMPLES == 1u {
-        surface.coverage = 1.0 / (weight * f32(grass_view.samples));
+        surface.coverage = covered / f32(grass_view.samples);
     }
     surface.motion = grass_motion(front.hit.blade, front.position, front.hit.along);
     surface.pixel = vec4f(cover.clip.xy, front.depth, 1.0 / (grass_view.clip_from_world * vec4f(front.position, 1.0)).w);
-    surface.ring = grass_ring(grass_blades[front.hit.blade]);
+    surface.ring = grass_ring(blade);
     return surface;
 }

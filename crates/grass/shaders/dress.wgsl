@@ -48,29 +48,38 @@ fn grass_area_gain(half_widths: vec3f, segments: f32) -> f32 {
 }
 
 fn grass_strip_shape(plant: GrassPlant, strip: u32, pose: GrassPose, to_viewer: vec3f, half_widths: vec3f, segments: f32) -> GrassShape {
-    // Stems and ears are round, so they look as wide from every side.
-    let shape = grass_field.species[plant.species].shape;
-    let is_round = shape == GRASS_SEED_HEAD || (shape == GRASS_FLOWER && strip == 0u);
-    let side = grass_thickened(pose, to_viewer, select(0.4, 0.9, is_round));
+    let side = grass_thickened(pose, to_viewer, select(0.4, 0.9, grass_is_round(plant, strip)));
     return GrassShape(pose.spine, side, half_widths * grass_area_gain(half_widths, segments), segments);
 }
 
-// `detail` is the share of its own contrast that the strip keeps, and then of its clump's.
-fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, side: vec3f, detail: vec2f) -> vec4u {
+struct GrassFidelity {
+    // The shares of its own contrast and its clump's that a strip keeps.
+    detail: f32,
+    clump_detail: f32,
+    // As in `GrassThinning`.
+    coverage: f32,
+}
+
+fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape, fidelity: GrassFidelity) -> vec4u {
     let own = grass_colours(plant, strip, site.habitat.dryness);
-    let mean = grass_canopy(site.habitat, site.stance.ground_normal, site.stance.to_viewer).colour;
+    // The rays that meet a blade meet it near the top, which matters when they are low.
+    let top = site.stance.root + site.stance.up * (0.8 * grass_field.canopy_height * site.habitat.height);
+    let mean = grass_canopy(site.habitat, site.stance.ground_normal, grass_towards(grass_view.detail_viewer, top)).colour;
     // A flower is too bright to lose its colour as early as a blade does.
-    let kept = select(detail.x, sqrt(detail.x), grass_is_head(plant, strip));
-    let shade = vec4f(mix(vec3f(1.0), plant.clump_shade, select(detail.y, 0.0, grass_is_head(plant, strip))), 1.0);
-    var root = grass_weathered(mix(mean, own.root, kept) * shade, site.habitat, site.wind);
+    let kept = select(fidelity.detail, sqrt(fidelity.detail), grass_is_head(plant, strip));
+    let shade = vec4f(mix(vec3f(1.0), plant.clump_shade, select(fidelity.clump_detail, 0.0, grass_is_head(plant, strip))), 1.0);
+    // Few segments sharpen the tips and lost coverage opens gaps. Both let the eye deeper in than
+    // it would see, so the colour of the depths is raised to match.
+    let depth = (1.0 - 0.22 / (shape.segments * shape.segments)) * pow(clamp(fidelity.coverage, 1e-4, 1.0), 0.4);
+    var root = grass_weathered(mix(mean, mix(own.tip, own.root, depth), kept) * shade, site.habitat, site.wind);
     let tip = grass_weathered(mix(mean, own.tip, kept) * shade, site.habitat, site.wind);
     // Lying flat, the whole blade is in the light.
     root.a = mix(root.a, tip.a, 0.55 * site.trampled);
     return vec4u(
         grass_pack_colour(root),
         grass_pack_colour(tip),
-        pack4x8snorm(vec4f(side / GRASS_SIDE_SCALE, site.habitat.sunlight)),
-        pack4x8snorm(vec4f(site.stance.ground_normal, detail.x)),
+        pack4x8snorm(vec4f(shape.side / GRASS_SIDE_SCALE, site.habitat.sunlight)),
+        pack4x8snorm(vec4f(site.stance.ground_normal, fidelity.detail)),
     );
 }
 

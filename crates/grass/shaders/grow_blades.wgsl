@@ -136,8 +136,8 @@ fn grass_grow(id: u32) -> u32 {
     }
 
     let site = GrassSite(stance, habitat, forces.wind, forces.press.w);
-    let detail = vec2f(thinning.detail, grass_clump_detail(distance));
-    grass_blades[id] = grass_pack_blade(shape, grass_paint(plant, candidate.strip, site, shape.side, detail), candidate.species, tile.ring);
+    let fidelity = GrassFidelity(thinning.detail, grass_clump_detail(distance), thinning.coverage);
+    grass_blades[id] = grass_pack_blade(shape, grass_paint(plant, candidate.strip, site, shape, fidelity), candidate.species, tile.ring);
     if grass_view.motion_vectors != 0u {
         let time = grass_field.time - grass_field.time_step;
         let before = GrassForces(wind_velocity_previous(root.position), time, grass_press(root.position, up, tile.stamps, true));

@@ -25,11 +25,14 @@ fn grass_map_texel(xz: vec2f) -> vec2f {
     return xz * grass_field.map_transform.xy + grass_field.map_transform.zw;
 }
 
-fn grass_noise(position: vec3f, drift: vec2f) -> vec4f {
+fn grass_noise_uv(position: vec3f) -> vec2f {
     // Shearing by height keeps the sides of a planet from showing streaks.
     let sheared = position.xz + (position.y - grass_field.gravity.y) * grass_field.gravity.w * 0.7;
-    let uv = sheared * grass_field.patch_transform.xy + grass_field.patch_transform.zw;
-    return textureSampleLevel(grass_patches, grass_repeating, uv + drift, 0.0);
+    return sheared * grass_field.patch_transform.xy + grass_field.patch_transform.zw;
+}
+
+fn grass_noise(uv: vec2f) -> vec4f {
+    return textureSampleLevel(grass_patches, grass_repeating, uv, 0.0);
 }
 
 fn grass_within_limits(position: vec3f, normal: vec3f) -> f32 {
@@ -58,17 +61,17 @@ fn grass_habitat(position: vec3f, normal: vec3f, presence: f32) -> GrassHabitat 
     let amounts = corners * weights;
     let painted = vec4u(round(transpose(corners)[3] * 255.0));
 
-    let noise = grass_noise(position, vec2f(0.0));
+    let noise = grass_noise(grass_noise_uv(position));
     let allowed = presence * grass_within_limits(position, normal);
     let tint = textureSampleLevel(grass_tints, grass_clamping, (texel + 0.5) / size, 0.0).rgb * (255.0 / 128.0);
-    let hue = (noise.z - 0.5) * vec3f(0.9, 0.35, -0.3) + (noise.w - 0.5) * 0.45;
-    let dry_from = 0.9 - 1.4 * grass_field.dryness;
+    let hue = (noise.z - 0.5) * vec3f(0.8, 0.35, -0.1) + (noise.w - 0.5) * 0.45;
+    let dry_from = 0.8 - 1.5 * grass_field.dryness;
 
     var habitat: GrassHabitat;
     habitat.density = amounts.y * allowed;
     habitat.height = amounts.x * mix(0.4, 1.0, allowed);
     habitat.sunlight = amounts.z;
-    habitat.dryness = smoothstep(0.0, 0.6, noise.x - dry_from) * saturate(20.0 * grass_field.dryness);
+    habitat.dryness = smoothstep(0.0, 0.8, noise.x - dry_from) * saturate(20.0 * grass_field.dryness);
     habitat.tint = tint * (1.0 + hue * grass_field.variation);
     habitat.noise = noise;
     habitat.painted = select(painted, vec4u(0u), painted > vec4u(grass_field.species_count));

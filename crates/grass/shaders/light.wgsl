@@ -7,7 +7,7 @@
 // Even next to the camera, light scattered by the neighbours softens a leaf's own shading.
 const GRASS_LEAF_CONTRAST = 0.8;
 // Chlorophyll passes yellow-green.
-const GRASS_TRANSMISSION = vec3f(1.3, 1.25, 0.5);
+const GRASS_TRANSMISSION = vec3f(1.2, 1.15, 0.6);
 
 fn grass_gloss(normal: vec3f, to_viewer: vec3f, contrast: f32) -> f32 {
     let halfway = normalize(to_viewer + grass_field.sun_direction + 1e-5);
@@ -36,7 +36,7 @@ fn grass_light(surface: GrassSurface, shadow: f32) -> vec3f {
     let phase = dot(to_viewer, to_sun);
     let leaf_to_sun = dot(surface.leaf_normal, to_sun);
     let facing = mix(phase * (2.0 / 3.0), leaf_to_sun, contrast);
-    let squarely = 0.2 + mix(0.25 + 0.25 * phase * phase, leaf_to_sun * leaf_to_sun, contrast);
+    let squarely = 0.2 + mix(0.29 + 0.16 * phase * phase, leaf_to_sun * leaf_to_sun, contrast);
     let reflected = 0.5 * max(squarely + facing, 0.0);
     let backlit = saturate(-phase);
     let transmitted = 0.5 * max(squarely - facing, 0.0) * (1.0 + backlit * backlit * backlit);

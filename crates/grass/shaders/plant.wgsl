@@ -32,7 +32,8 @@ fn grass_plant(index: u32, seed: u32, clump: GrassClump, vigour: f32) -> GrassPl
     let dome = 0.5 - 1.2 * dot(clump.offset, clump.offset);
     let shared_height = 0.7 * clump.random.x + 0.3 * saturate(dome + 0.25);
     let own_height = mix(size.x, shared_height, 0.6 * likeness);
-    let tallness = saturate(0.5 + 1.25 * (own_height - 0.5) + 0.7 * grass_field.variation * (vigour - 0.5));
+    let standing = 0.5 + 1.25 * (own_height - 0.5);
+    let tallness = saturate(standing + 0.7 * grass_field.variation * (vigour - 0.5));
     let facing = grass_heading(size.y) + likeness * (0.7 * grass_heading(clump.random.y) + 2.2 * clump.offset);
     let variation = select(1.0, 0.0, grass_field.stylised != 0u);
 
@@ -51,12 +52,19 @@ fn grass_plant(index: u32, seed: u32, clump: GrassClump, vigour: f32) -> GrassPl
     let clump_hue = (clump.random.z - 0.5) * vec3f(0.7, 0.3, -0.1) + (clump.random.w - 0.5) * 0.3;
     plant.clump_shade = 1.0 + variation * likeness * clump_hue;
     plant.withered = variation * smoothstep(0.0, 0.1, colour.z - 1.0 + 0.35 * grass_field.dryness);
-    plant.openness = saturate(0.15 + 0.85 * plant.length / grass_field.canopy_height) * mix(0.75, 1.0, colour.w);
+    let among_neighbours = mix(species.height.x, species.height.y, standing) / grass_field.canopy_height;
+    plant.openness = saturate(0.05 + among_neighbours) * mix(0.75, 1.0, colour.w);
     return plant;
 }
 
 fn grass_is_head(plant: GrassPlant, strip: u32) -> bool {
     return strip > 0u && grass_field.species[plant.species].shape >= GRASS_FLOWER;
+}
+
+// Stems and ears look as wide from every side.
+fn grass_is_round(plant: GrassPlant, strip: u32) -> bool {
+    let shape = grass_field.species[plant.species].shape;
+    return shape == GRASS_SEED_HEAD || (shape == GRASS_FLOWER && strip == 0u);
 }
 
 // Albedo and occlusion at a strip's two ends.

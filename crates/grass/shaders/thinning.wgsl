@@ -28,7 +28,7 @@ fn grass_thinnest_width(distance: f32) -> f32 {
 
 // 1 over most of the range and 0 at its end.
 fn grass_range_fade(distance: f32) -> f32 {
-    return 1.0 - smoothstep(0.7, 1.0, distance / grass_view.range);
+    return 1.0 - smoothstep(0.6, 1.0, distance / grass_view.range);
 }
 
 // The rank at which plants of four sizes have narrowed to nothing. Above 1 when all are whole.
@@ -63,7 +63,7 @@ fn grass_thinning(width: f32, distance: f32, scale: f32) -> GrassThinning {
     let widening = min(1.0 / (grass_view.density * grass_width_kept(cut)), widest) * fade;
     let faded_cut = min(cut, 1.0 / (1.0 - GRASS_NARROWING)) * fade;
     let coverage = grass_view.density * grass_width_kept(faded_cut) * widening;
-    let detail = sqrt(saturate(0.6 * size)) * smoothstep(0.02, 0.25, size) * fade;
+    let detail = sqrt(saturate(0.5 * size * f32(grass_view.samples))) * fade;
     return GrassThinning(faded_cut, widening, coverage, detail);
 }
 

@@ -55,9 +55,11 @@ fn grass_motion(blade: u32, position: vec3f, along: f32) -> vec2f {
 }
 
 fn grass_vertex_surface(vertex: GrassVertex) -> GrassSurface {
-    let position = vertex.position.xyz;
+    // Interpolation over a sliver can divide by zero.
+    let position = clamp(vertex.position.xyz, vec3f(-1e9), vec3f(1e9));
     let along = saturate(vertex.position.w);
-    let look = grass_look(vertex.paint, position, vertex.normal.xyz, along, clamp(vertex.normal.w, -1.0, 1.0));
+    let normal = clamp(vertex.normal, vec4f(-32.0, -32.0, -32.0, -1.0), vec4f(32.0, 32.0, 32.0, 1.0));
+    let look = grass_look(vertex.paint, position, normal.xyz, along, normal.w);
     var surface = grass_surface(look, position);
     surface.motion = grass_motion(vertex.blade & 0xfffffffu, position, along);
     surface.pixel = vertex.clip;

@@ -1,15 +1,15 @@
 //! The noise behind dry patches, changes of height and hue, and drifts of flowers.
-//! One texture read gives four channels of three octaves, where hashing them would take 48 hashes.
+//! One texture read gives four channels of four octaves, where hashing them would take 64 hashes.
 
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::gpu;
 
 const SIDE: u32 = 256;
-/// The largest features in one repeat of the texture.
+/// The strongest features across one repeat of the texture.
 pub(crate) const PATCHES_PER_REPEAT: u32 = 32;
 /// Lattice cells a side, with no common factor so that their grids do not line up, and weight.
-const OCTAVES: [(u32, f32); 3] = [(PATCHES_PER_REPEAT, 0.72), (59, 0.45), (113, 0.25)];
+const OCTAVES: [(u32, f32); 4] = [(9, 0.45), (PATCHES_PER_REPEAT, 0.6), (59, 0.4), (113, 0.25)];
 
 /// Value noise about zero that tiles over the unit square.
 struct Octave {

@@ -11,6 +11,7 @@ use crate::{Frame, Limits, MAX_SPECIES, Maps, Palette, Settings, Shape, Species,
 const TIME_WRAP: f64 = 128.0;
 /// The most that `plant.wgsl` multiplies a size by.
 const GREATEST_GIRTH: f32 = 1.3;
+const LATEST_THINNING: f32 = 1.1;
 /// `GRASS_HEAD_GROWTH`.
 const HEAD_GROWTH: f32 = 2.0;
 
@@ -152,14 +153,21 @@ impl FieldUniform {
         for (uniform, given) in species.iter_mut().zip(&settings.species) {
             *uniform = SpeciesUniform::new(given, total_weight);
         }
-        let greatest =
-            |measure: fn(&SpeciesUniform) -> f32| species.iter().map(measure).fold(0.0, f32::max);
         let by_area =
             |a: &&SpeciesUniform, b: &&SpeciesUniform| a.leaf_area().total_cmp(&b.leaf_area());
         let dominant = *species
             .iter()
             .max_by(by_area)
             .expect("the array is not empty");
+
+        // Wider kinds thin with the commonest, or a few broad leaves would use up the budget.
+        let widest_thinned = dominant.visible_width * LATEST_THINNING;
+        let species = species.map(|species| SpeciesUniform {
+            visible_width: species.visible_width.min(widest_thinned),
+            ..species
+        });
+        let greatest =
+            |measure: fn(&SpeciesUniform) -> f32| species.iter().map(measure).fold(0.0, f32::max);
 
         let mut random = fastrand::Rng::with_seed(settings.seed.into());
         let origin = frame.origin.xz();

@@ -72,7 +72,7 @@ fn meadow() -> Settings {
     };
     let arching = Species {
         weight: 70.0,
-        patchiness: 0.8,
+        patchiness: 0.5,
         height: [0.45, 0.95],
         width: 0.017,
         lean: 0.25,
@@ -85,7 +85,7 @@ fn meadow() -> Settings {
         length: 0.11,
         width: 0.008,
         spread: 0.14,
-        colours: Palette::new([0.36, 0.38, 0.12], [0.62, 0.54, 0.28]),
+        colours: Palette::new([0.24, 0.3, 0.1], [0.42, 0.41, 0.23]),
     };
     Settings {
         seed: 0,

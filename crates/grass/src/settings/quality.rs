@@ -51,10 +51,10 @@ impl Tier {
     /// Its figures, to use or edit.
     pub fn quality(self) -> Quality {
         let (range, density, thinnest, curve_error, max_segments, max_lines, budget) = match self {
-            Self::Low => (60.0, 0.35, 2.0, 2.0, 4, 720, 100_000),
-            Self::Medium => (100.0, 0.65, 1.4, 1.25, 7, 1080, 280_000),
-            Self::High => (150.0, 1.0, 1.0, 0.75, 12, 1080, 520_000),
-            Self::Ultra => (600.0, 1.0, 0.8, 0.5, 12, 1440, 1_800_000),
+            Self::Low => (60.0, 0.35, 2.2, 2.0, 4, 720, 100_000),
+            Self::Medium => (100.0, 0.65, 1.6, 1.25, 7, 1080, 280_000),
+            Self::High => (150.0, 1.0, 1.2, 0.75, 12, 1080, 520_000),
+            Self::Ultra => (600.0, 1.0, 0.9, 0.5, 12, 1440, 1_800_000),
         };
         Quality {
             range,

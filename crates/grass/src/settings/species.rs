@@ -115,7 +115,7 @@ impl Default for Species {
             stiffness: 0.4,
             shape: Shape::Blade,
             lush: Palette::new([0.035, 0.11, 0.018], [0.17, 0.31, 0.045]),
-            dry: Palette::new([0.11, 0.14, 0.03], [0.44, 0.39, 0.12]),
+            dry: Palette::new([0.11, 0.14, 0.03], [0.4, 0.39, 0.13]),
         }
     }
 }

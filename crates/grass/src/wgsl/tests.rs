@@ -109,16 +109,7 @@ fn shaders_that_meet_a_hosts_text_take_only_prefixed_names() {
     ] {
         let keywords = ["fn ", "const ", "struct ", "override ", "alias "];
         let declarations = source.lines().filter_map(|line| {
-            let variable = || {
-                Some(
-                    line.split_once("var")?
-                        .1
-                        .split(':')
-                        .next()?
-                        .rsplit(' ')
-                        .next()?,
-                )
-            };
+            let variable = || line.split_once(':')?.0.rsplit(' ').next();
             let is_variable = line.starts_with("@group") || line.starts_with("var");
             let named = keywords
                 .iter()
