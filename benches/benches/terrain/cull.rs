@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use benches::{Case, GpuTimer, Row};
+use benches::{Case, Row};
 use fastrand::Rng;
 use glam::{DVec3, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
@@ -196,9 +196,9 @@ impl<'a> Scene<'a> {
             )
         };
         let mut views: Vec<_> = self.shots.iter().map(per_view).collect();
-        let (timer, count) = (GpuTimer::new(gpu), self.instances.len() as u32);
+        let count = self.instances.len() as u32;
         for (variant, tier) in [("gpu-frustum", Tier::Frustum), ("gpu", Tier::Horizon)] {
-            let mut record = |encoder: &mut wgpu::CommandEncoder| {
+            let record = |encoder: &mut wgpu::CommandEncoder| {
                 for ((culler, visibility), shot) in views.iter_mut().zip(&self.shots) {
                     let view = View { tier, ..shot.view };
                     culler
@@ -209,11 +209,8 @@ impl<'a> Scene<'a> {
                         .unwrap();
                 }
             };
-            let row = case.custom(variant, |iterations| {
-                (0..iterations)
-                    .map(|_| timer.time(&mut record) / CAMERAS)
-                    .sum()
-            });
+            let row = case.gpu_frames(variant, record);
+            row.median_us /= f64::from(CAMERAS);
             let results: Vec<_> = views.iter().map(|view| gpu.read(view.1.bits())).collect();
             assert_eq!(
                 self.judge(row, &results),

@@ -5,8 +5,10 @@ pub(crate) mod fences;
 pub(crate) mod holes;
 mod horizon;
 mod instance;
+mod lanes;
 pub(crate) mod view;
 pub(crate) mod visibility;
+mod wedge;
 
 pub use culler::Culler;
 pub use instance::Instance;

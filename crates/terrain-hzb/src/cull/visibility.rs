@@ -1,19 +1,19 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::culler::Culler;
+use super::culler::{BATCH, Culler};
 use super::instance::Instance;
 
 /// Frames are counted from here, so that an instance last seen in frame 0 is past any hold.
 pub(crate) const FIRST_FRAME: u32 = 256;
 /// About 10 us of work.
-const WORDS_PER_TASK: usize = 64;
+const BATCHES_PER_TASK: usize = 8;
 
 /// One visibility bit for each instance of a set, and what its holds remember.
 #[derive(Clone, Debug, Default)]
 pub struct Visibility {
     bits: Vec<u32>,
-    last_seen: Vec<[u32; 32]>,
+    last_seen: Vec<u32>,
     culls: u32,
 }
 
@@ -24,26 +24,30 @@ impl Visibility {
         let frame = self.culls.wrapping_add(FIRST_FRAME);
         self.culls = self.culls.wrapping_add(1);
         let views: Vec<_> = views.iter().map(|view| view.tests(anchor)).collect();
-        let words = instances.len().div_ceil(32);
-        self.bits.resize(words, 0);
-        self.last_seen.resize(words, [0; 32]);
+        self.bits.resize(instances.len().div_ceil(32), 0);
+        self.last_seen.resize(instances.len(), 0);
+        let bits = self.bits.par_chunks_mut(BATCH / 32);
         (
-            &mut self.bits,
-            &mut self.last_seen,
-            instances.par_chunks(32),
+            bits,
+            self.last_seen.par_chunks_mut(BATCH),
+            instances.par_chunks(BATCH),
         )
             .into_par_iter()
-            .with_min_len(WORDS_PER_TASK)
-            .for_each(|(word, last_seen, instances)| {
-                *word = views
-                    .iter()
-                    .fold(0, |seen, view| seen | view.pass(instances));
+            .with_min_len(BATCHES_PER_TASK)
+            .for_each(|(words, last_seen, instances)| {
+                words.fill(0);
+                for view in &views {
+                    words
+                        .iter_mut()
+                        .zip(view.pass(instances))
+                        .for_each(|(word, seen)| *word |= seen);
+                }
                 if instances
                     .iter()
                     .fold(0, |any, instance| any | instance.hold())
                     != 0
                 {
-                    *word = with_holds(*word, instances, last_seen, frame);
+                    apply_holds(words, instances, last_seen, frame);
                 }
             });
     }
@@ -78,12 +82,12 @@ impl Visibility {
     }
 }
 
-fn with_holds(mut visible: u32, instances: &[Instance], last_seen: &mut [u32], frame: u32) -> u32 {
+fn apply_holds(words: &mut [u32], instances: &[Instance], last_seen: &mut [u32], frame: u32) {
     for (index, (instance, last_seen)) in instances.iter().zip(last_seen).enumerate() {
-        if visible >> index & 1 != 0 {
+        let (word, bit) = (&mut words[index / 32], index % 32);
+        if *word >> bit & 1 != 0 {
             *last_seen = frame;
         }
-        visible |= u32::from(frame.wrapping_sub(*last_seen) <= instance.hold()) << index;
+        *word |= u32::from(frame.wrapping_sub(*last_seen) <= instance.hold()) << bit;
     }
-    visible
 }
