@@ -1,9 +1,9 @@
-//! `cargo xtask bench`, and the `run` that `--pack` leaves: a copy of xtask beside the binaries.
+//! `cargo xtask bench`, and the `run` that `--pack` leaves.
 
 mod binaries;
+mod pack;
 mod report;
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,11 +13,9 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser};
 
 use self::binaries::Binary;
+pub use self::pack::enclosing_pack;
 use self::report::Report;
 use crate::{Setup, process};
-
-const RUNNER: &str = "run";
-const INDEX: &str = "suites.json";
 
 #[derive(Args)]
 pub struct Bench {
@@ -53,29 +51,18 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let suite = self.run.suite.as_deref();
         if let Some(folder) = &self.pack {
-            return pack(&binaries::build(suite)?, folder);
+            return pack::pack(&binaries::build(suite)?, folder);
         }
         self.run.setup.ensure_adapter()?;
         self.run.measure(&binaries::build(suite)?)
     }
 }
 
-/// The folder of this program, if it is a pack's `run`.
-pub fn enclosing_pack() -> Option<PathBuf> {
-    let program = env::current_exe().ok()?;
-    let folder = program.parent()?;
-    (program.file_stem()? == RUNNER).then(|| folder.to_owned())
-}
-
+/// The whole of a pack's `run`.
 pub fn run_pack(folder: &Path) -> Result<()> {
     let run = Run::parse();
-    let index = folder.join(INDEX);
-    let index = fs::read(&index).with_context(|| format!("cannot read {}", index.display()))?;
-    let mut binaries: Vec<Binary> = serde_json::from_slice(&index)?;
-    binaries::select(&mut binaries, run.suite.as_deref())?;
-    for binary in &mut binaries {
-        binary.path = folder.join(&binary.path);
-    }
+    let scratch = tempfile::tempdir()?;
+    let binaries = pack::unpack(folder, run.suite.as_deref(), scratch.path())?;
     run.setup.ensure_adapter()?;
     run.measure(&binaries)
 }
@@ -119,32 +106,4 @@ impl Run {
         ensure!(!report.is_empty(), "no case matches the filter");
         Ok(())
     }
-}
-
-fn pack(binaries: &[Binary], folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let mut bytes = 0;
-    let mut add = |program: &Path, name: &str| -> Result<PathBuf> {
-        let name = Path::new(name).with_extension(env::consts::EXE_EXTENSION);
-        let copy = folder.join(&name);
-        fs::copy(program, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
-        // Windows keeps symbols in separate files.
-        if cfg!(unix) {
-            process::run(Command::new("strip").arg(&copy))?;
-        }
-        bytes += fs::metadata(copy)?.len();
-        Ok(name)
-    };
-    let runner = folder.join(add(&env::current_exe()?, RUNNER)?);
-    let mut index = binaries.to_vec();
-    for binary in &mut index {
-        binary.path = add(
-            &binary.path,
-            &format!("{}-{}", binary.package, binary.suite),
-        )?;
-    }
-    fs::write(folder.join(INDEX), serde_json::to_string_pretty(&index)?)?;
-    let megabytes = bytes as f64 / 1e6;
-    eprintln!("Packed {megabytes:.1} MB. Run {}", runner.display());
-    Ok(())
 }
