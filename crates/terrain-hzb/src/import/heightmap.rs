@@ -15,6 +15,8 @@ const NO_DATA_MAGNITUDE: f32 = 1e30;
 const TYPICAL_SLOPE: f64 = 0.3;
 /// The most that such a map may rise, as a share of its longer side.
 const MAX_RELIEF: f64 = 0.2;
+/// Metres along its longer side. Any less, and mountains become mounds beside a tree.
+const MIN_EXTENT: f64 = 1024.0;
 
 /// What a reader found.
 #[derive(Default)]
@@ -137,14 +139,7 @@ impl Heightmap {
     /// the slopes of hilly country, and so differs from map to map: give tiles of one world a scale.
     pub fn into_heightfield(mut self, overrides: Scale) -> Result<Heightfield, ImportError> {
         let cell_size = overrides.cell_size.or(self.stated.cell_size);
-        let cell_size = cell_size.unwrap_or_else(|| {
-            // From the stated units alone, so that an overridden height scale exaggerates.
-            let unit = self.stated.height_scale.zip(self.units_per_cell());
-            DVec2::splat(
-                unit.map_or(1.0, |(metres, units)| f64::from(metres) * units)
-                    .max(1.0),
-            )
-        });
+        let cell_size = cell_size.unwrap_or_else(|| DVec2::splat(self.chosen_cell_size()));
         let height_scale = match overrides.height_scale.or(self.stated.height_scale) {
             Some(scale) if !scale.is_finite() => return Err(ImportError::HeightScale(scale)),
             Some(scale) => scale,
@@ -158,6 +153,15 @@ impl Heightmap {
         }
         let placement = Placement::centered(DVec3::ZERO, self.size, cell_size);
         Ok(Heightfield::new(self.size, self.samples, placement)?)
+    }
+
+    /// From the stated units alone, so that an overridden height scale exaggerates the relief.
+    fn chosen_cell_size(&self) -> f64 {
+        let metres = match self.stated.height_scale.zip(self.units_per_cell()) {
+            Some((metres_per_unit, units)) => f64::from(metres_per_unit) * units,
+            None => MIN_EXTENT / f64::from(self.size.max_element() - 1),
+        };
+        metres.max(1.0)
     }
 
     /// The width of a cell, in stored units, at which the map looks hilly. `None` if it is flat.

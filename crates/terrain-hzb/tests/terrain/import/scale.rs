@@ -27,9 +27,9 @@ fn a_map_of_unknown_scale_gets_the_same_hills_at_any_depth() {
         floats(0.5),
     ] {
         let field = map.into_heightfield(Scale::default()).unwrap();
-        assert_eq!(field.placement().cell_size, DVec2::ONE);
+        assert_eq!(field.placement().cell_size, DVec2::splat(16.0));
         let top = field.heights().iter().copied().fold(0.0, f32::max);
-        assert!((2.7..3.0).contains(&top), "{top}");
+        assert!((43.0..48.0).contains(&top), "{top}");
     }
 }
 
