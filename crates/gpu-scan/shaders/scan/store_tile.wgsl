@@ -14,20 +14,22 @@ fn scan_quad(before: GpuScanValue, values: Quad) -> Quad {
 
 // `carry` is what comes before the tile.
 fn store_tile(thread: u32, tile: u32, length: u32, carry: GpuScanValue) {
+    // The vector that the length ends in, if it ends partway through one.
+    let partial_quad = length / 4u;
+    var partial = Quad();
     for (var row = 0u; row < THREAD_QUADS; row++) { // unrolled
         let within = row * GPU_SCAN_THREADS + thread;
         let values = scan_quad(gpu_scan_combine(carry, quad_sums[padded(within)]), quads[row]);
         let quad = tile * TILE_QUADS + within;
-        if quad < length / 4u {
+        if quad < partial_quad {
             store_quad(quad, values);
-        } else if quad * 4u < length {
-            store_item(quad * 4u, values.x);
-            if length % 4u > 1u {
-                store_item(quad * 4u + 1u, values.y);
-            }
-            if length % 4u > 2u {
-                store_item(quad * 4u + 2u, values.z);
-            }
+        }
+        partial = select(partial, values, quad == partial_quad);
+    }
+    if tile == partial_quad / TILE_QUADS && thread == partial_quad % GPU_SCAN_THREADS {
+        for (var part = 0u; part < length % 4u; part++) {
+            store_item(partial_quad * 4u + part, partial.x);
+            partial = partial.yzwx;
         }
     }
 }
