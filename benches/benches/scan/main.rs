@@ -70,7 +70,8 @@ impl Timing {
         const BATCH: u32 = 16;
         let gpu = Gpu::full();
         match self {
-            Self::Gpu => case.gpu(variant, record),
+            // Long submissions keep the GPU busy: the H100 lowers its clock when it is mostly idle.
+            Self::Gpu => case.gpu_batches(variant, gpu, 128, record),
             Self::Recording => {
                 gpu.run(&mut record);
                 case.custom(variant, |iterations| {

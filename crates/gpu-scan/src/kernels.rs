@@ -83,7 +83,7 @@ impl Kernels {
         }
     }
 
-    /// For tests: in a single-pass scan, every second tile withholds its total.
+    /// For tests: in a single pass, every second tile withholds its total.
     #[doc(hidden)]
     #[must_use]
     pub fn with_stalled_tiles(self) -> Self {

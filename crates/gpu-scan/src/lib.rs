@@ -5,6 +5,7 @@ mod compact;
 mod error;
 mod kernels;
 mod length;
+mod look_back;
 mod scan;
 mod step;
 mod unroll;

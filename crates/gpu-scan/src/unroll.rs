@@ -1,7 +1,7 @@
 //! Unrolls marked loops in WGSL text.
 //!
 //! wgpu gives every loop a second, hidden exit to bound it. NVIDIA's compiler then leaves the loop rolled and
-//! moves the arrays that it indexes out of registers, which made these kernels half as slow again or worse.
+//! moves the arrays that it indexes out of registers, which made these kernels take 50% longer or more.
 //! The shaders stay valid without this pass.
 
 const MARK: &str = "++) { // unrolled";

@@ -1,7 +1,5 @@
 // Unordered compaction in one pass: each tile claims its room in a bin with one atomic.
 
-@group(0) @binding(109) var<storage, read_write> compact_cursors: array<atomic<u32>, COMPACT_MAX_BINS>;
-
 var<workgroup> compact_claims: array<u32, COMPACT_MAX_BINS>;
 
 @compute @workgroup_size(GPU_SCAN_THREADS)

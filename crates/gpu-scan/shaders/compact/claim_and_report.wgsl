@@ -5,11 +5,11 @@ override COMPACT_CURSOR_BITS: u32;
 
 fn compact_claim(bin: u32, count: u32, tiles: u32) -> u32 {
     let one_tile = 1u << COMPACT_CURSOR_BITS;
-    let before = atomicAdd(&compact_cursors[bin], one_tile + count);
+    let before = atomicAdd(&compact_cursors[bin].next, one_tile + count);
     let first_slot = before & (one_tile - 1u);
     if (before >> COMPACT_CURSOR_BITS) == tiles - 1u {
         compact_report(bin, first_slot + count);
-        atomicStore(&compact_cursors[bin], 0u);
+        atomicStore(&compact_cursors[bin].next, 0u);
     }
     return first_slot;
 }

@@ -18,7 +18,18 @@ var<workgroup> gpu_scan_subgroups: array<array<GpuScanValue, GPU_SCAN_MOST_SUBGR
 // This invocation's place, 0 to 255, in the order that the scan follows.
 fn gpu_scan_begin(invocation: GpuScanInvocation) -> u32 {
     gpu_scan_width = invocation.width;
-    return invocation.subgroup * invocation.width + invocation.lane;
+    // The remainder changes nothing, but it lets the compiler drop bounds checks.
+    return (invocation.subgroup * invocation.width + invocation.lane) % GPU_SCAN_THREADS;
+}
+
+fn gpu_scan_add_subgroups(so_far: GpuScanSums, first: u32, own_subgroup: u32, subgroups: u32) -> GpuScanSums {
+    var sums = so_far;
+    for (var offset = 0u; offset < GPU_SCAN_STRIDE; offset++) { // unrolled
+        let subgroup = first + offset;
+        sums.before = select(sums.before, sums.total, subgroup == own_subgroup);
+        sums.total += select(GpuScanValue(), gpu_scan_subgroups[gpu_scan_turn][subgroup], subgroup < subgroups);
+    }
+    return sums;
 }
 
 fn gpu_scan_exclusive(thread: u32, value: GpuScanValue) -> GpuScanSums {
@@ -33,13 +44,10 @@ fn gpu_scan_exclusive(thread: u32, value: GpuScanValue) -> GpuScanSums {
     }
     workgroupBarrier();
     let subgroups = GPU_SCAN_THREADS >> shift;
-    var sums = GpuScanSums();
-    for (var first = 0u; first < subgroups; first += GPU_SCAN_STRIDE) {
-        for (var offset = 0u; offset < GPU_SCAN_STRIDE; offset++) { // unrolled
-            let subgroup = first + offset;
-            sums.before = select(sums.before, sums.total, subgroup == own_subgroup);
-            sums.total += select(GpuScanValue(), gpu_scan_subgroups[gpu_scan_turn][subgroup], subgroup < subgroups);
-        }
+    // The first stride stands outside the loop, which wide subgroups then never enter.
+    var sums = gpu_scan_add_subgroups(GpuScanSums(), 0u, own_subgroup, subgroups);
+    for (var first = GPU_SCAN_STRIDE; first < subgroups; first += GPU_SCAN_STRIDE) {
+        sums = gpu_scan_add_subgroups(sums, first, own_subgroup, subgroups);
     }
     sums.before += within;
     return sums;

@@ -2,16 +2,24 @@
 
 use super::job::Job;
 use super::{MAX_BINS, Plan};
-use crate::binding::{WORD, WRITE, slot};
+use crate::binding::{WRITE, slot};
 use crate::length::Grid;
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels, Operator};
 
+/// As in `compact/cursors.wgsl`.
+const CURSOR_SIZE: u64 = 512;
+
 pub(super) fn plan(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
-    let cursors = kernels.scratch(MAX_BINS as u64 * WORD)?;
+    let cursors = kernels.scratch(MAX_BINS as u64 * CURSOR_SIZE)?;
     let method = WorkgroupScan::fastest(kernels.subgroups, Operator::Add);
     let grid = job.length.grid(kernels, job.tile_items());
-    let mut append = job.kernel(shaders!("compact/atomic"), "compact_append", grid, method);
+    let mut append = job.kernel(
+        shaders!("compact/cursors", "compact/atomic"),
+        "compact_append",
+        grid,
+        method,
+    );
     job.add_deciding(&mut append);
     job.add_writing(&mut append);
     append.bindings.push((slot::SCRATCH, WRITE, &cursors));
@@ -25,7 +33,7 @@ pub(super) fn plan(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
         job.add_reporting(&mut append);
     } else {
         append.source += shaders!("compact/claim");
-        let source = shaders!("compact/atomic_report");
+        let source = shaders!("compact/cursors", "compact/atomic_report");
         let mut report = job.kernel(source, "compact_report_and_reset", Grid::SINGLE, method);
         job.add_reporting(&mut report);
         report.bindings.push((slot::SCRATCH, WRITE, &cursors));

@@ -8,10 +8,10 @@ pub const MAX_BINS: usize = 8;
 /// How survivors find their place in the output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Strategy {
-    /// In order, by the fastest method: two dispatches, and no workgroup waits for another.
+    /// In order, by the fastest method for the job: one dispatch or two.
     #[default]
     Auto,
-    /// In no particular order: each workgroup claims room with one atomic. Needs no scratch memory.
+    /// In no particular order: each workgroup claims room with one atomic.
     Atomic,
     /// In order, by Blelloch's up-sweep and down-sweep.
     Blelloch,

@@ -32,10 +32,17 @@ pub(super) struct Job {
     settings: Binding,
 }
 
+#[derive(Debug)]
+pub(super) enum Input {
+    Flags,
+    Bits,
+    Predicate(String),
+}
+
 /// WGSL that defines `compact_mask`, and what it binds.
 #[derive(Debug)]
 struct Decision {
-    predicate: String,
+    input: Input,
     source: String,
     bindings: Vec<(u32, BufferBindingType, Binding)>,
     groups: Vec<wgpu::BindGroupLayout>,
@@ -43,10 +50,10 @@ struct Decision {
 
 impl Decision {
     fn new(limits: &wgpu::Limits, descriptor: &CompactionDescriptor) -> Result<Self, Error> {
-        let from_buffer = |source, input| Self {
-            predicate: String::new(),
+        let from_buffer = |input, source, binding| Self {
+            input,
             source,
-            bindings: vec![(slot::INPUT, READ, input)],
+            bindings: vec![(slot::INPUT, READ, binding)],
             groups: vec![],
         };
         let bins = descriptor.bins.len();
@@ -57,12 +64,16 @@ impl Decision {
                     wgsl::load(&flags),
                     shaders!("compact/keep_flags", "compact/pack"),
                 ];
-                Ok(from_buffer(source.concat(), flags))
+                Ok(from_buffer(Input::Flags, source.concat(), flags))
             }
             Keep::Bits(_) if bins > 1 => Err(Error::BitsIntoSeveralBins { bins }),
             Keep::Bits(slice) => {
                 let bits = Binding::words(limits, "keep", slice, descriptor.capacity.div_ceil(32))?;
-                Ok(from_buffer(shaders!("compact/keep_bits").into(), bits))
+                Ok(from_buffer(
+                    Input::Bits,
+                    shaders!("compact/keep_bits").into(),
+                    bits,
+                ))
             }
             Keep::Predicate(predicate) => {
                 let bindings = (0..).zip(predicate.buffers).map(|(slot, &(ty, slice))| {
@@ -74,7 +85,7 @@ impl Decision {
                 });
                 let ours = shaders!("compact/keep_predicate", "compact/pack");
                 Ok(Self {
-                    predicate: predicate.wgsl.into(),
+                    input: Input::Predicate(predicate.wgsl.into()),
                     source: ours.into(),
                     bindings: bindings.collect::<Result<_, Error>>()?,
                     groups: predicate.groups.iter().copied().cloned().collect(),
@@ -141,6 +152,14 @@ impl Job {
         self.length.tiles(self.tile_items())
     }
 
+    pub fn input(&self) -> &Input {
+        &self.decision.input
+    }
+
+    pub fn has_large_items(&self) -> bool {
+        self.parts().1 > SPARSE_PARTS
+    }
+
     /// If so, no one kernel can both read the length and report.
     pub fn reports_over_length(&self) -> bool {
         self.reports.check_apart_from(&self.length.stored).is_err()
@@ -157,7 +176,7 @@ impl Job {
     /// The most bits in a mask that its own thread writes out.
     fn sparse_bits(&self) -> u32 {
         match self.payloads {
-            _ if self.parts().1 > SPARSE_PARTS => 0,
+            _ if self.has_large_items() => 0,
             // A CPU has nothing to coalesce.
             _ if self.software => 32,
             // Each payload is a read to wait for.
@@ -201,7 +220,9 @@ impl Job {
 
     /// Adds `gpu_scan_length` and `compact_mask`.
     pub fn add_deciding<'a>(&'a self, kernel: &mut Kernel<'a>) {
-        kernel.predicate = &self.decision.predicate;
+        if let Input::Predicate(wgsl) = self.input() {
+            kernel.predicate = wgsl;
+        }
         kernel.source += &self.decision.source;
         kernel.length = Some(&self.length);
         let bindings = self.decision.bindings.iter();

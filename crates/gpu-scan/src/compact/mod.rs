@@ -5,6 +5,7 @@ mod descriptor;
 mod job;
 mod ordered;
 mod report;
+mod single_pass;
 
 pub use descriptor::{CompactionDescriptor, Emit, Keep, MAX_BINS, Predicate, Strategy};
 pub use report::{Arguments, Report};
@@ -36,6 +37,7 @@ impl Plan {
         match strategy {
             // A single tile appends in order.
             Strategy::Auto if job.tiles() == 1 => atomic::plan(kernels, job),
+            Strategy::Auto if single_pass::suits(job) => single_pass::plan(kernels, job),
             Strategy::Auto => ordered::auto(kernels, job),
             Strategy::Atomic => atomic::plan(kernels, job),
             Strategy::Blelloch => ordered::blelloch(kernels, job),

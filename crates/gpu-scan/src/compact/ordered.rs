@@ -1,4 +1,4 @@
-//! Ordered compaction: `mark` turns decisions into bits and counts them, and `scatter` writes the survivors.
+//! Ordered compaction in two passes: `mark` packs and counts the decisions, and `scatter` writes survivors.
 //!
 //! Flags are read once and come back as one bit each, so two passes move barely more memory than one would,
 //! and nothing waits on another workgroup. `Auto` gives each workgroup one long span of tiles, which leaves

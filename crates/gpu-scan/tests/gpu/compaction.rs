@@ -43,8 +43,8 @@ impl Shape {
 }
 
 /// A compaction with its buffers, and guard words after its output.
-struct Fixture {
-    rig: &'static Rig,
+struct Fixture<'a> {
+    rig: &'a Rig,
     shape: Shape,
     compaction: Compaction,
     input: wgpu::Buffer,
@@ -67,8 +67,8 @@ fn encode(input: Input, flags: &[u32]) -> Vec<u32> {
     }
 }
 
-impl Fixture {
-    fn new(rig: &'static Rig, shape: Shape, flags: &[u32]) -> Self {
+impl<'a> Fixture<'a> {
+    fn new(rig: &'a Rig, shape: Shape, flags: &[u32]) -> Self {
         let (gpu, bins) = (rig.gpu, shape.extra_bins + 1);
         let words = shape.bin_capacity.unwrap_or(flags.len()) * bins * shape.payload_words.max(1);
         let input = gpu.storage(&encode(shape.input, flags));
@@ -241,7 +241,7 @@ proptest! {
 fn lengths_round_a_tile_are_exact_and_an_empty_input_resets_the_count() {
     let flags = random_flags(3 * TILE, 0.9, u32::MAX, 1, 1);
     each_rig_and_strategy(|rig, strategy| {
-        for input in [Input::Flags, Input::Bits] {
+        for input in [Input::Flags, Input::Bits, Input::Predicate] {
             let fixture = Fixture::new(
                 rig,
                 Shape {
@@ -311,6 +311,15 @@ fn more_tiles_than_workgroups_on_an_axis_are_exact() {
             ..Shape::of(strategy)
         };
         Fixture::new(&NARROW, shape, &flags).run_and_check(&flags, false);
+    }
+}
+
+#[test]
+fn finishes_exactly_when_every_second_tile_withholds_its_count() {
+    let flags = half_kept(70 * TILE + 9);
+    for rig in rigs() {
+        Fixture::new(&rig.with_stalled_tiles(), Shape::default(), &flags)
+            .run_and_check(&flags, false);
     }
 }
 

@@ -32,6 +32,11 @@ impl Rig {
         Self { kernels, ..self }
     }
 
+    fn with_stalled_tiles(&self) -> Self {
+        let kernels = self.kernels.clone().with_stalled_tiles();
+        Self { kernels, ..*self }
+    }
+
     fn compute<R>(&self, record: impl FnOnce(&mut wgpu::ComputePass) -> R) -> R {
         (self.gpu).run(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
     }

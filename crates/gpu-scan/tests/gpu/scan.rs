@@ -219,11 +219,7 @@ fn a_tile_of_tiles_and_one_more_item_is_exact() {
 #[test]
 fn finishes_exactly_when_every_second_tile_withholds_its_total() {
     for rig in rigs() {
-        let stalled = Rig {
-            kernels: rig.kernels.clone().with_stalled_tiles(),
-            ..*rig
-        };
-        check(&stalled, Kind::default(), 150 * TILE + 4);
+        check(&rig.with_stalled_tiles(), Kind::default(), 150 * TILE + 4);
     }
 }
 
