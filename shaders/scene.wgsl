@@ -51,6 +51,8 @@ struct Scene {
 @group(1) @binding(4) var scene_sampler: sampler;
 
 const CLOUD_SHADOW_METRES = 2600.0;
+// The share of the sun that lit surroundings throw into a shadow.
+const SCATTERED_INTO_SHADOW = 0.09;
 const HAZE_SCALE_HEIGHT = 420.0;
 // Air scatters blue most, so hills turn blue before they fade into the horizon.
 const HAZE_SPECTRUM = vec3f(0.72, 0.95, 1.4);
@@ -111,7 +113,7 @@ fn scene_sunlight_or(position: vec3f, away: vec3f, distant: f32) -> f32 {
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
     let lit = textureSampleCompareLevel(scene_shadows, scene_shadow_sampler, uv, cascade, at.z);
     let beyond = saturate(5.0 * range / scene.shadow_reach.z - 4.0);
-    return mix(lit, distant, beyond) * scene_cloud_shadow(position);
+    return mix(mix(lit, distant, beyond), 1.0, SCATTERED_INTO_SHADOW) * scene_cloud_shadow(position);
 }
 
 fn scene_sunlight(position: vec3f, away: vec3f) -> f32 {

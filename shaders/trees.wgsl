@@ -71,7 +71,7 @@ fn tree_light(corner: TreeCorner, color: vec3f) -> vec3f {
     let probe = mix(corner.centre, corner.position, 0.6) + light.to_sun * (0.5 + corner.size);
     // In a distant wood, the lower the sun the more the trees shade one another.
     let in_a_wood = saturate(0.15 + 1.2 * light.to_sun.y) * corner.openness;
-    let sunlight = light.sun * mix(scene_sunlight_or(probe, light.to_sun, in_a_wood), 1.0, 0.06);
+    let sunlight = light.sun * scene_sunlight_or(probe, light.to_sun, in_a_wood);
     let backlit = saturate(dot(normalize(corner.position - scene.eye), light.to_sun));
     let through = vec3f(1.15, 1.05, 0.4) * (0.12 + 0.5 * backlit * backlit) * corner.openness;
     return color * (sunlight * (saturate(0.3 + 0.7 * facing) * 0.85 + through) + ambient * 1.2);

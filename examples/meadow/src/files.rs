@@ -1,24 +1,10 @@
-//! Pictures and maps on disk. A failure never leaves half a file.
+//! Files on disk. A failure never leaves half of one.
 
 use std::io::{BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use glam::UVec2;
+use anyhow::{Context, Result, anyhow};
 use grass::Maps;
-
-/// Fails now, and not after a long render, if `path` has no folder to go in.
-pub fn check_destination(path: &Path) -> Result<()> {
-    let has_folder = std::path::absolute(path)?
-        .parent()
-        .is_some_and(Path::is_dir);
-    ensure!(
-        has_folder,
-        "cannot write {}: there is no such folder",
-        path.display()
-    );
-    Ok(())
-}
 
 /// Writes beside `path` and then renames, so that `path` holds the old bytes or the new.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -32,17 +18,6 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         std::io::Result::Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn encode_png(size: UVec2, pixels: &[u8]) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels)?;
-    writer.finish()?;
-    Ok(bytes)
 }
 
 /// Painted maps lie beside their settings: `meadow.toml` has `meadow.maps.png`.

@@ -1,10 +1,11 @@
 //! Screenshots, reports and recordings, without a window.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use glam::{UVec2, Vec2, uvec2};
+use anyhow::{Context, Result, ensure};
+use glam::{FloatExt, UVec2, Vec2, Vec3Swizzles, uvec2};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -15,17 +16,29 @@ use crate::render::timings::FrameTimes;
 use crate::render::{Display, Inspection, Renderer};
 use crate::settings::Settings;
 use crate::world::World;
+use crate::world::camera::direction;
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
+const GLIDE_SPEED: f32 = 7.0;
 const RECORDED_FRAMES: u32 = 600;
 
-pub fn run(args: &Args, settings: &Settings, mut world: World) -> Result<()> {
+pub fn run(args: &Args) -> Result<()> {
+    let settings = &Settings::from_args(args)?;
+    let mut world = World::new(args, settings)?;
     if let Some(folder) = &args.record {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {}", folder.display()))?;
     }
     for path in args.screenshot.iter().chain(&args.report) {
-        files::check_destination(path)?;
+        // Better now than after a long render.
+        let has_folder = std::path::absolute(path)?
+            .parent()
+            .is_some_and(Path::is_dir);
+        ensure!(
+            has_folder,
+            "cannot write {}: there is no such folder",
+            path.display()
+        );
     }
     let maps = world.first_maps(args)?;
     let gpu = pollster::block_on(Gpu::new(&Gpu::instance(), None))?;
@@ -61,7 +74,7 @@ pub fn run(args: &Args, settings: &Settings, mut world: World) -> Result<()> {
             world.step(FRAME, Vec2::ZERO);
             world.advance(FRAME, 1.0);
             if args.record.is_some() {
-                world.glide(FRAME);
+                glide(&mut world);
             }
         }
         times.extend(draw(&world)?);
@@ -85,6 +98,20 @@ pub fn run(args: &Args, settings: &Settings, mut world: World) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+/// Carries the camera one frame along a slow curve, low over the grass and then climbing.
+fn glide(world: &mut World) {
+    let (seconds, camera) = (FRAME.as_secs_f32(), &mut world.camera);
+    let swing = (world.wind.time().as_secs_f64() * 0.2).cos();
+    camera.yaw -= 2.0 * swing as f32 * seconds;
+    camera.eye += (direction(camera.yaw, 0.0) * GLIDE_SPEED * seconds).as_dvec3();
+    let ground = world.land.standing_at(camera.eye.xz()).y;
+    let eased = camera
+        .eye
+        .y
+        .lerp(ground + 2.0 + 5.0 * (1.0 - swing), f64::from(2.0 * seconds));
+    camera.eye.y = eased.max(ground + 1.0);
 }
 
 /// The counts are the last frame's, and each time is a median over the frames that had that pass.
@@ -148,5 +175,11 @@ fn read_png(gpu: &Gpu, picture: &wgpu::Texture) -> Result<Vec<u8>> {
         .chunks(pitch as usize)
         .flat_map(|row| row.chunks(4).take(size.x as usize));
     let rgb: Vec<u8> = texels.flat_map(|texel| &texel[..3]).copied().collect();
-    files::encode_png(size, &rgb)
+
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()?.write_image_data(&rgb)?;
+    Ok(bytes)
 }

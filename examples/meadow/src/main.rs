@@ -6,7 +6,11 @@ mod args;
 mod art;
 mod files;
 mod gpu;
+#[cfg(not(target_family = "wasm"))]
 mod headless;
+#[cfg_attr(not(target_family = "wasm"), path = "platform/desktop.rs")]
+#[cfg_attr(target_family = "wasm", path = "platform/browser.rs")]
+mod platform;
 mod render;
 mod settings;
 mod window;
@@ -14,19 +18,10 @@ mod world;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::Parser;
-use winit::event_loop::EventLoop;
-
-use self::args::Args;
-use self::settings::Settings;
-use self::world::World;
-
-/// What is drawn when there is no display and no file was asked for.
-const FALLBACK_SCREENSHOT: &str = "meadow.png";
 
 fn main() -> ExitCode {
-    let message = match Args::try_parse().map(run) {
+    let message = match args::Args::try_parse_from(platform::arguments()).map(platform::run) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(error)) => format!("error: {error:#}"),
         Err(help) if !help.use_stderr() => help.exit(),
@@ -37,23 +32,6 @@ fn main() -> ExitCode {
         .lines()
         .map(str::trim)
         .take_while(|line| !line.is_empty());
-    eprintln!("{}", Vec::from_iter(lines).join(" "));
+    platform::complain(&Vec::from_iter(lines).join(" "));
     ExitCode::FAILURE
-}
-
-fn run(mut args: Args) -> Result<()> {
-    let settings = Settings::from_args(&args)?;
-    if !args.is_headless() {
-        if let Ok(events) = EventLoop::with_user_event().build() {
-            let world = World::new(&args, &settings)?;
-            return window::run(events, args, settings, world);
-        }
-        let path = std::path::absolute(FALLBACK_SCREENSHOT)?;
-        println!(
-            "There is no display, so the picture goes to {}",
-            path.display()
-        );
-        args.screenshot = Some(path);
-    }
-    headless::run(&args, &settings, World::new(&args, &settings)?)
 }

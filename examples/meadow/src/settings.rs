@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
@@ -185,6 +186,9 @@ impl Settings {
     pub fn clock(&self) -> frame_clock::Settings {
         frame_clock::Settings {
             target_rate: self.target_rate,
+            // Keeps real time down to four frames a second, for software adapters.
+            max_delta: Duration::from_millis(250),
+            max_steps: 15,
             ..Default::default()
         }
     }

@@ -13,13 +13,15 @@ use web_time::Instant;
 use super::brush::{Brush, Tool};
 use crate::args::Args;
 use crate::files;
+use crate::platform::HAS_FILES;
 use crate::render::Inspection;
 use crate::settings::Settings;
 use crate::world::camera::direction;
 use crate::world::{FOLLOW_DISTANCE, World};
 
 pub const HELP: &str = "WASD steer   drag look   C camera   Q E down, up   Shift fast   L landmark   \
-    G call the wind   B brush   P pause   T slow motion   F5 save   F9 load   H hide";
+    G call the wind   B brush   P pause   T slow motion   H hide";
+pub const FILE_HELP: &str = "   F5 save   F9 load";
 
 const DEGREES_PER_POINT: f32 = 0.2;
 const FLY_SPEED: f32 = 9.0;
@@ -190,8 +192,8 @@ fn press(key: Key, desk: &mut Desk, world: &mut World, field: &mut Field) {
             let tools = Tool::value_variants();
             desk.brush.tool = tools[(desk.brush.tool as usize + 1) % tools.len()];
         }
-        Key::F5 => desk.save(field),
-        Key::F9 => desk.load(field),
+        Key::F5 if HAS_FILES => desk.save(field),
+        Key::F9 if HAS_FILES => desk.load(field),
         _ => {}
     }
 }

@@ -7,6 +7,7 @@ use frame_clock::{Frame, FrameClock};
 use glam::{UVec2, uvec2};
 use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::window::Window;
 
@@ -16,6 +17,7 @@ use super::hud::Hud;
 use super::panel;
 use crate::args::Args;
 use crate::gpu::Gpu;
+use crate::platform;
 use crate::render::timings::Timed;
 use crate::render::{Display, Renderer};
 use crate::settings::Settings;
@@ -23,6 +25,8 @@ use crate::world::World;
 
 const SOFTWARE_NOTICE: &str =
     "This adapter is software, so the demo starts small and at low quality.";
+const SIZE: LogicalSize<u32> = LogicalSize::new(1440, 810);
+const SOFTWARE_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 640);
 const SOFTWARE_RESOLUTION: f32 = 0.4;
 
 pub struct Demo {
@@ -81,6 +85,15 @@ impl Demo {
         let mut renderer = Renderer::new(&gpu, &world, &desk.settings, display)?;
         renderer.field().set_maps(Some(world.first_maps(args)?));
         let mut gui = Gui::new(&gpu, &window, display.format);
+        let usual_size = if gpu.is_software() {
+            SOFTWARE_SIZE
+        } else {
+            SIZE
+        };
+        let asked_size = args
+            .size
+            .map(|size| PhysicalSize::new(size.x, size.y).into());
+        platform::show(&window, asked_size.unwrap_or(usual_size.into()));
         let mut demo = Self {
             occlusion_map: gui.register(&gpu, renderer.occlusion_map()),
             renderer,
@@ -101,8 +114,8 @@ impl Demo {
         Ok(demo)
     }
 
-    pub fn is_software(&self) -> bool {
-        self.gpu.is_software()
+    pub fn request_frame(&self) {
+        self.window.request_redraw();
     }
 
     pub fn is_finished(&self) -> bool {
@@ -140,7 +153,7 @@ impl Demo {
             return Ok(());
         }
         self.window.request_redraw();
-        spin_sleep::sleep(self.clock.wait(self.started.elapsed()));
+        platform::wait_for_frame(&mut self.clock, self.started.elapsed());
         let Some(frame) = self.clock.tick(self.started.elapsed()) else {
             return Ok(());
         };

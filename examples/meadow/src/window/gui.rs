@@ -20,7 +20,7 @@ impl Gui {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         context.global_style_mut(|style| {
-            style.visuals.window_fill = egui::Color32::from_black_alpha(205);
+            style.visuals.window_fill = egui::Color32::from_black_alpha(170);
             style.visuals.window_shadow = egui::Shadow::NONE;
             style.visuals.override_text_color = Some(egui::Color32::from_gray(225));
         });

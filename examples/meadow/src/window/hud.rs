@@ -6,7 +6,8 @@ use std::time::Duration;
 use egui::{Align2, Color32, RichText, Ui, pos2, vec2};
 use frame_clock::{Frame, FrameClock, Snapshot, Summary};
 
-use super::controls::{Desk, HELP};
+use super::controls::{Desk, FILE_HELP, HELP};
+use crate::platform::HAS_FILES;
 use crate::render::Stats;
 use crate::render::timings::FrameTimes;
 
@@ -36,7 +37,7 @@ impl Hud {
 
     pub fn show(&self, context: &egui::Context, clock: &FrameClock, stats: &Stats, desk: &Desk) {
         plate(context, "figures", Align2::LEFT_TOP, |ui| {
-            ui.style_mut().override_text_style = Some(egui::TextStyle::Monospace);
+            ui.style_mut().override_font_id = Some(egui::FontId::monospace(10.0));
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().item_spacing.y = 0.0;
             if let Some(snapshot) = clock.snapshot() {
@@ -55,7 +56,7 @@ impl Hud {
                 {
                     ui.label(RichText::new(message).color(Color32::GOLD));
                 }
-                ui.label(HELP);
+                ui.label([HELP, if HAS_FILES { FILE_HELP } else { "" }].concat());
             });
         });
     }
@@ -87,7 +88,7 @@ impl Hud {
 
     /// A bar for each frame, newest at the right, and a line at the budget.
     fn plot(&self, ui: &mut Ui, budget_ms: f32) {
-        let (response, painter) = ui.allocate_painter(vec2(205.0, 40.0), egui::Sense::hover());
+        let (response, painter) = ui.allocate_painter(vec2(170.0, 34.0), egui::Sense::hover());
         let area = response.rect.shrink2(vec2(0.0, 4.0));
         let top = self
             .intervals_ms

@@ -9,6 +9,7 @@ use grass::{Field, Preset, Shape, Species, Tier};
 
 use super::brush::Tool;
 use super::controls::Desk;
+use crate::platform::HAS_FILES;
 use crate::settings::{Culling, Settings};
 use crate::world::World;
 use crate::world::daylight::Weather;
@@ -41,15 +42,9 @@ pub fn show(
                     ui.collapsing("Debug views", |ui| {
                         debug_views(ui, desk, world, occlusion_map)
                     });
-                    ui.horizontal(|ui| {
-                        if ui.button("Save").clicked() {
-                            desk.save(field);
-                        }
-                        if ui.button("Load").clicked() {
-                            desk.load(field);
-                        }
-                        ui.label(desk.file.display().to_string());
-                    });
+                    if HAS_FILES {
+                        files(ui, desk, field);
+                    }
                 });
         });
 }
@@ -263,6 +258,18 @@ fn debug_views(ui: &mut Ui, desk: &mut Desk, world: &mut World, occlusion_map: e
             egui::vec2(240.0, 240.0 / world.camera.aspect),
         ));
     }
+}
+
+fn files(ui: &mut Ui, desk: &mut Desk, field: &mut Field) {
+    ui.horizontal(|ui| {
+        if ui.button("Save").clicked() {
+            desk.save(field);
+        }
+        if ui.button("Load").clicked() {
+            desk.load(field);
+        }
+        ui.label(desk.file.display().to_string());
+    });
 }
 
 /// A loaded value beyond the slider's ends stays as it is until it is edited.

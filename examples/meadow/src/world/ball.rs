@@ -62,6 +62,14 @@ impl Ball {
 
         let body = &mut self.physics.bodies[self.body];
         self.previous = *body.position();
+        // Sculpting can raise the ground clean over it.
+        let buried = land
+            .heights
+            .height(centre.xz())
+            .map_or(0.0, |ground| (ground - centre.y) as f32);
+        if buried > 0.0 && body.linvel().length() < 5.0 {
+            body.set_translation(body.translation() + Vec3::Y * (buried + RADIUS), true);
+        }
         let mut acceleration = vec3(steering.x, 0.0, steering.y) * ACCELERATION;
         if land.is_under_water(centre.y as f32 - RADIUS) {
             let submerged = ((WATER_LEVEL - centre.y as f32) / RADIUS * 0.5 + 0.5).min(1.0);

@@ -28,7 +28,7 @@ impl Default for Weather {
     fn default() -> Self {
         Self {
             sun_azimuth: -52.0,
-            sun_elevation: 24.0,
+            sun_elevation: 19.0,
             cloud_cover: 0.5,
             visibility: 2600.0,
         }
@@ -80,15 +80,15 @@ const PALETTES: [Palette; 6] = [
         elevation: 2.0,
         sun: vec3(2.6, 0.95, 0.28),
         zenith: vec3(0.06, 0.11, 0.26),
-        horizon_sunward: vec3(1.0, 0.42, 0.15),
+        horizon_sunward: vec3(1.3, 0.52, 0.14),
         horizon_opposite: vec3(0.34, 0.26, 0.32),
         exposure: 1.35,
     },
     Palette {
         elevation: 9.0,
         sun: vec3(3.3, 1.95, 0.85),
-        zenith: vec3(0.08, 0.18, 0.42),
-        horizon_sunward: vec3(1.05, 0.68, 0.34),
+        zenith: vec3(0.08, 0.2, 0.44),
+        horizon_sunward: vec3(1.35, 0.85, 0.36),
         horizon_opposite: vec3(0.45, 0.45, 0.53),
         exposure: 1.15,
     },

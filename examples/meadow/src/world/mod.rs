@@ -11,7 +11,7 @@ pub mod scatter;
 use std::time::Duration;
 
 use anyhow::Result;
-use glam::{DVec2, DVec3, FloatExt, Vec2, Vec3Swizzles, dvec3};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles, dvec3};
 use wind_field::{Wind, WindError};
 
 use self::ball::Ball;
@@ -26,7 +26,6 @@ use crate::settings::Settings;
 const ORIGIN_STEP: f64 = 256.0;
 /// Metres from the follow camera to the ball.
 pub const FOLLOW_DISTANCE: f32 = 5.5;
-const GLIDE_SPEED: f32 = 9.0;
 
 pub struct World {
     pub land: Land,
@@ -126,20 +125,5 @@ impl World {
         let target = self.land.world_xz(self.land.landmarks[landmark].place);
         self.wind
             .guide(self.player(), self.land.standing_at(target))
-    }
-
-    /// Carries the camera along a slow curve, low over the grass and then climbing.
-    pub fn glide(&mut self, delta: Duration) {
-        let (seconds, camera) = (delta.as_secs_f32(), &mut self.camera);
-        let phase = self.wind.time().as_secs_f64() * 0.2;
-        camera.yaw -= 5.0 * phase.cos() as f32 * seconds;
-        camera.eye += (direction(camera.yaw, 0.0) * GLIDE_SPEED * seconds).as_dvec3();
-        let ground = self.land.standing_at(camera.eye.xz()).y;
-        let wanted = ground + 2.0 + 5.0 * (1.0 - phase.cos());
-        camera.eye.y = camera
-            .eye
-            .y
-            .lerp(wanted, f64::from(2.0 * seconds))
-            .max(ground + 1.0);
     }
 }

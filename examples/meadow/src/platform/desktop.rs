@@ -1,0 +1,63 @@
+//! What differs on the desktop. `browser.rs` offers the same names.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use frame_clock::FrameClock;
+use winit::dpi::Size;
+use winit::event_loop::EventLoop;
+use winit::window::{Window, WindowAttributes};
+
+use crate::args::Args;
+use crate::headless;
+use crate::window::App;
+
+pub use pollster::block_on as spawn;
+pub use std::env::args_os as arguments;
+
+pub const HAS_FILES: bool = true;
+/// What is drawn when there is no display and no file was asked for.
+const FALLBACK_SCREENSHOT: &str = "meadow.png";
+
+pub fn run(mut args: Args) -> Result<()> {
+    if args.is_headless() {
+        return headless::run(&args);
+    }
+    let Ok(events) = EventLoop::with_user_event().build() else {
+        let path = std::path::absolute(FALLBACK_SCREENSHOT)?;
+        args.screenshot = Some(path.clone());
+        headless::run(&args)?;
+        println!(
+            "There is no display, so the picture is in {}",
+            path.display()
+        );
+        return Ok(());
+    };
+    let mut app = App::new(args, &events)?;
+    events.run_app(&mut app)?;
+    app.outcome
+}
+
+pub fn complain(message: &str) {
+    eprintln!("{message}");
+}
+
+/// Hidden until the adapter is known, and with it the size.
+pub fn window_attributes() -> WindowAttributes {
+    Window::default_attributes()
+        .with_title("Meadow")
+        .with_visible(false)
+}
+
+pub fn show(window: &Window, size: Size) {
+    // The size that it ends up with comes back as an event.
+    _ = window.request_inner_size(size);
+    window.set_visible(true);
+}
+
+pub fn wait_for_frame(clock: &mut FrameClock, now: Duration) {
+    spin_sleep::sleep(clock.wait(now));
+}
+
+/// [`run`] returns the outcome, so there is nothing to add.
+pub fn stopped(_: &Result<()>) {}
