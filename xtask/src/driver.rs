@@ -15,7 +15,7 @@ pub fn ensure(may_install: bool) -> Result<()> {
     if has_adapter() {
         return Ok(());
     }
-    let as_root = std::fs::metadata("/proc/self").is_ok_and(|own| own.uid() == 0);
+    let as_root = is_root();
     let advice = advice(as_root, on_path);
     if !may_install || !on_path("apt-get") {
         bail!("no GPU adapter. {advice}");
@@ -33,6 +33,10 @@ pub fn ensure(may_install: bool) -> Result<()> {
          check VK_DRIVER_FILES and VK_ICD_FILENAMES"
     );
     Ok(())
+}
+
+pub fn is_root() -> bool {
+    std::fs::metadata("/proc/self").is_ok_and(|own| own.uid() == 0)
 }
 
 /// Asks the loader, since a driver's files are often there without its hardware.

@@ -4,9 +4,11 @@ mod bench;
 mod demo;
 #[cfg(target_os = "linux")]
 mod driver;
+mod gallery;
 mod package;
 mod process;
 mod test;
+mod web;
 
 use std::process::ExitCode;
 
@@ -20,9 +22,19 @@ enum Task {
     #[command(disable_help_flag = true)]
     Demo(demo::Demo),
     /// Check formatting, lints and docs, and run every test
-    Test(Setup),
+    Test {
+        /// Instead, build the demo for the web and check it in Chromium
+        #[arg(long)]
+        web: bool,
+        #[command(flatten)]
+        setup: Setup,
+    },
     /// Run the benchmarks and print each case beside its peer
     Bench(bench::Bench),
+    /// Render the pictures in docs/gallery
+    Gallery(gallery::Gallery),
+    /// Build the demo for WebGPU into target/web and serve it on localhost
+    Web(web::Web),
     /// Package the five libraries into target/package
     Package(package::Package),
 }
@@ -49,7 +61,10 @@ fn run() -> Result<ExitCode> {
     }
     match Task::parse() {
         Task::Demo(demo) => return demo.run(),
-        Task::Test(setup) => test::run(&setup)?,
+        Task::Test { web: true, .. } => web::check()?,
+        Task::Test { setup, .. } => test::run(&setup)?,
+        Task::Gallery(gallery) => gallery.run()?,
+        Task::Web(web) => web.run()?,
         Task::Bench(bench) => bench.run()?,
         Task::Package(package) => package.run()?,
     }
