@@ -62,7 +62,7 @@ fn slope_to_fence(sector: u32, fence: u32, hole_depth: f32) -> f32 {
 }
 
 @compute @workgroup_size(4, RUNS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+fn build_horizon(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
     let sector = (view.fences.first_group + group.x) % HZB_GROUPS * 4u + thread.x;
     let run_length = (view.fences.count + RUNS - 1u) / RUNS;
     let start = thread.y * run_length;

@@ -1,18 +1,22 @@
 // The depth pyramid: the farthest signed depth under each texel. Sizes halve rounding up, and reads
-// past an edge repeat it, so every pixel reaches every level.
+// past an edge repeat it, so every pixel reaches every level. Each dispatch writes five levels: a
+// thread makes 2 x 2 texels of the first, and its workgroup takes those down to one.
 
 @group(0) @binding(0) var<uniform> view: HzbView;
-@group(0) @binding(1) var depth: DEPTH_TEXTURE;
-@group(0) @binding(2) var<storage, read_write> pyramid: array<f32>;
+@group(0) @binding(1) var<storage, read_write> pyramid: array<f32>;
+@group(1) @binding(0) var depth: DEPTH_TEXTURE;
 
-// `reduce_tiles` writes levels 0 to 4, which takes a tile of 8 x 8 threads down to one texel.
 const TILE = 8u;
-const TILE_LEVELS = 5u;
-const TOP_THREADS = 256u;
+const LEVELS = 5u;
 const NEAREST = -1.0;
 
 var<workgroup> tile: array<array<f32, TILE>, TILE>;
 
+fn greatest(four: vec4f) -> f32 {
+    return max(max(four.x, four.y), max(four.z, four.w));
+}
+
+// Past the last level the size is zero, and nothing is stored.
 fn store(level: u32, texel: vec2u, farthest: f32) {
     let place = view.pyramid.levels[level];
     if all(texel < place.xy) {
@@ -20,75 +24,85 @@ fn store(level: u32, texel: vec2u, farthest: f32) {
     }
 }
 
-fn load(level: u32, texel: vec2u) -> f32 {
-    let place = view.pyramid.levels[level];
-    let inside = min(texel, place.xy - 1u);
-    return pyramid[place.z + inside.y * place.x + inside.x];
-}
-
-fn signed_depth(pixel: vec2u, sample: u32) -> f32 {
-    return textureLoad(depth, min(pixel, view.pyramid.size - 1u), i32(sample)).x * view.pyramid.sign;
-}
-
-// The 2 x 2 texels of level 0 under a texel of level 1. They share a loop, so that their loads overlap.
-fn reduce_pixels(texel: vec2u) -> vec4f {
-    let shift = view.pyramid.shift;
-    let width = 1u << shift;
-    var farthest = vec4f(NEAREST);
-    for (var sample = 0u; sample < view.pyramid.samples; sample++) {
-        for (var index = 0u; index < width * width; index++) {
-            let pixel = texel * 2u * width + vec2u(index & (width - 1u), index >> shift);
-            farthest = max(farthest, vec4f(
-                signed_depth(pixel, sample),
-                signed_depth(pixel + vec2u(width, 0u), sample),
-                signed_depth(pixel + vec2u(0u, width), sample),
-                signed_depth(pixel + width, sample),
-            ));
-        }
+fn store_merged(level: u32, step: u32, id: vec2u) {
+    workgroupBarrier();
+    let near = id % TILE;
+    if ((near.x | near.y) & (2u * step - 1u)) == 0u {
+        let far = near + step;
+        let upper = vec2f(tile[near.y][near.x], tile[near.y][far.x]);
+        let farthest = greatest(vec4f(upper, tile[far.y][near.x], tile[far.y][far.x]));
+        tile[near.y][near.x] = farthest;
+        store(level, id / (2u * step), farthest);
     }
-    return farthest;
 }
 
-fn greatest(four: vec4f) -> f32 {
-    return max(max(four.x, four.y), max(four.z, four.w));
+fn store_levels(first: u32, id: vec2u, four: vec4f) {
+    store(first, id * 2u, four.x);
+    store(first, id * 2u + vec2u(1u, 0u), four.y);
+    store(first, id * 2u + vec2u(0u, 1u), four.z);
+    store(first, id * 2u + 1u, four.w);
+    store(first + 1u, id, greatest(four));
+    tile[id.y % TILE][id.x % TILE] = greatest(four);
+    store_merged(first + 2u, 1u, id);
+    store_merged(first + 3u, 2u, id);
+    store_merged(first + 4u, 4u, id);
+}
+
+// The farthest of 2 x 2 pixels, or at full resolution just one.
+fn farthest_pixel(corner: vec2u, sample: i32) -> f32 {
+    let near = min(corner, view.pyramid.size - 1u);
+    let far = min(corner + min(view.pyramid.shift, 1u), view.pyramid.size - 1u);
+    return greatest(view.pyramid.sign * vec4f(
+        textureLoad(depth, near, sample).x,
+        textureLoad(depth, vec2u(far.x, near.y), sample).x,
+        textureLoad(depth, vec2u(near.x, far.y), sample).x,
+        textureLoad(depth, far, sample).x,
+    ));
 }
 
 @compute @workgroup_size(TILE, TILE)
-fn reduce_tiles(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-    let four = reduce_pixels(id.xy);
-    for (var index = 0u; index < 4u; index++) {
-        store(0u, id.xy * 2u + vec2u(index % 2u, index / 2u), four[index]);
+fn from_depth(@builtin(global_invocation_id) id: vec3u) {
+    let width = 1u << view.pyramid.shift;
+    let pair_bits = max(view.pyramid.shift, 1u) - 1u;
+    var four = vec4f(NEAREST);
+    // At the default scale and one sample, this runs once.
+    for (var index = 0u; index < view.pyramid.samples << (2u * pair_bits); index++) {
+        let sample = i32(index >> (2u * pair_bits));
+        let pair = vec2u(index, index >> pair_bits) & vec2u((1u << pair_bits) - 1u);
+        let corner = (id.xy * width + pair) * 2u;
+        four = max(four, vec4f(
+            farthest_pixel(corner, sample),
+            farthest_pixel(corner + vec2u(width, 0u), sample),
+            farthest_pixel(corner + vec2u(0u, width), sample),
+            farthest_pixel(corner + width, sample),
+        ));
     }
-    store(1u, id.xy, greatest(four));
-    tile[thread.y][thread.x] = greatest(four);
-
-    for (var level = 2u; level < TILE_LEVELS; level++) {
-        workgroupBarrier();
-        let step = 1u << (level - 2u);
-        if ((thread.x | thread.y) & (2u * step - 1u)) == 0u {
-            let far = thread.xy + step;
-            let upper = vec2f(tile[thread.y][thread.x], tile[thread.y][far.x]);
-            let farthest = greatest(vec4f(upper, tile[far.y][thread.x], tile[far.y][far.x]));
-            tile[thread.y][thread.x] = farthest;
-            store(level, id.xy >> vec2u(level - 1u), farthest);
-        }
-    }
+    store_levels(0u, id.xy, four);
 }
 
-// The remaining levels are small enough for one workgroup.
-@compute @workgroup_size(TOP_THREADS)
-fn reduce_top(@builtin(local_invocation_index) thread: u32) {
-    for (var level = TILE_LEVELS; level < view.pyramid.level_count; level++) {
-        let size = view.pyramid.levels[level].xy;
-        for (var index = thread; index < size.x * size.y; index += TOP_THREADS) {
-            let texel = vec2u(index % size.x, index / size.x);
-            store(level, texel, greatest(vec4f(
-                load(level - 1u, texel * 2u),
-                load(level - 1u, texel * 2u + vec2u(1u, 0u)),
-                load(level - 1u, texel * 2u + vec2u(0u, 1u)),
-                load(level - 1u, texel * 2u + 1u),
-            )));
-        }
-        storageBarrier();
-    }
+fn farthest_texel(level: u32, corner: vec2u) -> f32 {
+    let place = view.pyramid.levels[level];
+    let columns = min(corner.x + vec4u(0u, 1u, 0u, 1u), vec4u(place.x - 1u));
+    let rows = min(corner.y + vec4u(0u, 0u, 1u, 1u), vec4u(place.y - 1u));
+    let at = place.z + rows * place.x + columns;
+    return greatest(vec4f(pyramid[at.x], pyramid[at.y], pyramid[at.z], pyramid[at.w]));
+}
+
+fn continue_from(level: u32, id: vec2u) {
+    store_levels(level + 1u, id, vec4f(
+        farthest_texel(level, id * 4u),
+        farthest_texel(level, id * 4u + vec2u(2u, 0u)),
+        farthest_texel(level, id * 4u + vec2u(0u, 2u)),
+        farthest_texel(level, id * 4u + 2u),
+    ));
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn middle_levels(@builtin(global_invocation_id) id: vec3u) {
+    continue_from(LEVELS - 1u, id.xy);
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn top_levels(@builtin(global_invocation_id) id: vec3u) {
+    continue_from(2u * LEVELS - 1u, id.xy);
 }

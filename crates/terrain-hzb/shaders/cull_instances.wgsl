@@ -1,10 +1,9 @@
 // Adds one view's visible instances to the bits. The view's answers are in group 1.
 
+// Two whole vectors load faster than four fields.
 struct Instance {
-    center: vec3f,
-    radius: f32,
-    half_extent: vec3f,
-    flags: u32,
+    center_and_radius: vec4f,
+    half_extent_and_flags: vec4u,
 }
 
 struct Batch {
@@ -27,10 +26,13 @@ var<workgroup> words: array<atomic<u32>, WORDS>;
 
 fn is_kept(index: u32) -> bool {
     let instance = instances[index];
-    let bounds = hzb_bounds(batch.anchor, instance.center, instance.half_extent, instance.radius);
-    let may_be_occluded = (instance.flags & NEVER_OCCLUDED) == 0u;
+    let sphere = instance.center_and_radius;
+    let half_extent = bitcast<vec3f>(instance.half_extent_and_flags.xyz);
+    let flags = instance.half_extent_and_flags.w;
+    let bounds = hzb_bounds(batch.anchor, sphere.xyz, half_extent, sphere.w);
+    let may_be_occluded = (flags & NEVER_OCCLUDED) == 0u;
     let seen = !(hzb_is_out_of_view(bounds) || (may_be_occluded && hzb_is_occluded(bounds)));
-    let hold = extractBits(instance.flags, 8u, 8u);
+    let hold = extractBits(flags, 8u, 8u);
     if hold == 0u {
         return seen;
     }
@@ -41,7 +43,7 @@ fn is_kept(index: u32) -> bool {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn cull_instances(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let index = group.x * THREADS + thread;
     if index < batch.count && is_kept(index) {
         atomicOr(&words[thread / 32u], 1u << (thread % 32u));

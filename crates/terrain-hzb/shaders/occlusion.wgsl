@@ -27,15 +27,18 @@ fn hzb_box_bounds(low: vec3f, high: vec3f) -> HzbBounds {
     return hzb_bounds(vec3f(0.0), (low + high) / 2.0, abs(high - low) / 2.0, 0.0);
 }
 
+// How far the box reaches to the inside of a plane.
+fn hzb_inside(bounds: HzbBounds, plane: vec4f) -> f32 {
+    return dot(plane.xyz, bounds.center) + dot(abs(plane.xyz), bounds.half) + plane.w;
+}
+
 fn hzb_is_out_of_view(bounds: HzbBounds) -> bool {
     let distance = length(max(abs(bounds.center) - bounds.half, vec3f(0.0))) - bounds.radius;
-    var culled = distance * hzb_view.inverse_range > 1.0;
-    for (var index = 0; index < 6; index++) {
-        let plane = hzb_view.planes[index];
-        let inside = dot(plane.xyz, bounds.center) + dot(abs(plane.xyz), bounds.half) + plane.w;
-        culled |= inside < -bounds.radius;
-    }
-    return culled;
+    let planes = hzb_view.planes;
+    let across = min(hzb_inside(bounds, planes[0]), hzb_inside(bounds, planes[1]));
+    let upright = min(hzb_inside(bounds, planes[2]), hzb_inside(bounds, planes[3]));
+    let deep = min(hzb_inside(bounds, planes[4]), hzb_inside(bounds, planes[5]));
+    return distance * hzb_view.inverse_range > 1.0 || min(min(across, upright), deep) < -bounds.radius;
 }
 
 fn hzb_is_occluded(bounds: HzbBounds) -> bool {

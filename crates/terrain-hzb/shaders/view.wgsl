@@ -18,8 +18,8 @@ struct HzbFences {
 }
 
 struct HzbPyramid {
-    // For each level: its width and height, and its first index in the buffer.
-    levels: array<vec4u, 18>,
+    // For each level: its width and height, and its first index in the buffer. The last is at most 4 x 4.
+    levels: array<vec4u, 15>,
     // Of the depth texture, in pixels.
     size: vec2u,
     samples: u32,

@@ -9,8 +9,9 @@
 //! A max pyramid cannot prove that anything is hidden, and a few rays to a box miss the gaps between
 //! them. Any subset of fences is a proof, so far ones are sparse.
 
-use glam::{DVec2, DVec3, IVec2, UVec2, Vec2, Vec3Swizzles, Vec4};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec2, Vec3Swizzles};
 
+use super::footprint::footprint;
 use super::view::{Frame, ROUNDING, Tier};
 use crate::grid::GridRect;
 use crate::heightfield::Heightfield;
@@ -39,66 +40,6 @@ pub(super) const fn lines_to_fence(fence: u32) -> u32 {
 pub(crate) const fn last_fence_within(lines: u32) -> u32 {
     let doublings = (lines | 1 << FENCE_BITS).ilog2() - FENCE_BITS;
     (lines >> doublings) + (doublings << FENCE_BITS)
-}
-
-/// Where four rectangles lie as seen from the eye, one to a SIMD lane.
-pub(super) struct Footprints {
-    /// The depth of the first fence before it, or a bound on that if it lies in two faces.
-    pub gap: Vec4,
-    /// Bounds on the depth of its points, each in its own face. Unless `near` is above zero, the
-    /// rectangle holds the eye and the other fields mean nothing.
-    pub near: Vec4,
-    pub far: Vec4,
-    /// Its first and last sector, not yet rounded down or wrapped.
-    pub first: Vec4,
-    pub last: Vec4,
-}
-
-impl Footprints {
-    /// From the rectangles' middles and half sizes in X and Z, in cells from the eye, and
-    /// [`Fences::gaps`].
-    #[inline(always)]
-    pub fn new([x, z]: [Vec4; 2], [half_x, half_z]: [Vec4; 2], gaps: [f32; 4]) -> Self {
-        let along_z = (z.abs() - half_z).cmpgt(x.abs() - half_x);
-        let turn = |if_x, if_z| Vec4::select(along_z, if_z, if_x);
-        let (depth, half_depth, half_lateral) =
-            (turn(x, z), turn(half_x, half_z), turn(half_z, half_x));
-        let backward = depth.cmplt(Vec4::ZERO);
-        let lateral = Vec4::select(backward, -turn(z, -x), turn(z, -x));
-        let (near, far) = (depth.abs() - half_depth, depth.abs() + half_depth);
-        let ends = [half_lateral - lateral, half_lateral + lateral];
-
-        // How far it opens to either side, in lateral offset over depth.
-        let opening = ends.map(|end| end / Vec4::select(end.cmpgt(Vec4::ZERO), near, far));
-        let [left, right] = opening.map(|side| {
-            let side = Vec4::select(side.cmpgt(Vec4::ONE), 2.0 - side.recip(), side);
-            // The sums below round to a thousandth of a sector.
-            side * (SECTORS_PER_FACE / 2) as f32 + 1e-3
-        });
-        let face =
-            turn(Vec4::ZERO, Vec4::ONE) + Vec4::select(backward, Vec4::splat(2.0), Vec4::ZERO);
-        let middle = (face + 4.5) * SECTORS_PER_FACE as f32;
-        let [east, south, west, north] = gaps.map(Vec4::splat);
-        let gap = Vec4::select(backward, turn(west, north), turn(east, south));
-        let spills = opening[0].max(opening[1]).cmpge(Vec4::ONE);
-        Self {
-            gap: Vec4::select(spills, Vec4::ONE, gap),
-            near,
-            far: far.max(ends[0].max(ends[1])),
-            first: middle - left,
-            last: middle + right,
-        }
-    }
-
-    /// The near depth and the first and last sector of one square; `None` if it holds the eye.
-    pub fn of_square(center: Vec2, half: f32) -> Option<(f32, u32, u32)> {
-        let four = Self::new(
-            center.to_array().map(Vec4::splat),
-            [Vec4::splat(half); 2],
-            [0.0; 4],
-        );
-        (four.near.x > 0.0).then_some((four.near.x, four.first.x as u32, four.last.x as u32))
-    }
 }
 
 /// Everything about one eye's horizon but the slopes themselves.
@@ -196,7 +137,7 @@ fn sectors_between(directions: [DVec2; 4]) -> (u32, u32) {
     let turn = |side: &DVec2| ahead.perp_dot(*side) / ahead.dot(*side);
     let mut sides = directions;
     sides.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
-    let sector = |side: DVec2| Footprints::of_square(side.normalize().as_vec2(), 0.0);
+    let sector = |side: DVec2| footprint(side.normalize().as_vec2(), 0.0);
     let is_fan = sides.iter().all(|side| ahead.dot(*side) > 0.0);
     match is_fan
         .then(|| sector(sides[0]).zip(sector(sides[3])))

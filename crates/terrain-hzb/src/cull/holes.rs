@@ -3,7 +3,8 @@
 
 use glam::{UVec2, Vec2};
 
-use super::fences::{Fences, Footprints, GROUPS};
+use super::fences::{Fences, GROUPS};
+use super::footprint::footprint;
 use super::view::SLACK_PER_METRE;
 use crate::grid::GridRect;
 use crate::heightfield::Heightfield;
@@ -33,7 +34,7 @@ fn visit(field: &Heightfield, fences: &Fences, level: u32, node: UVec2, depths: 
     let corner = (node << level).as_ivec2() - fences.eye_vertex.as_ivec2();
     let center = corner.as_vec2() + width / 2.0 - fences.eye_in_cell;
     let slack = (center.abs().max_element() + width) * SLACK_PER_METRE;
-    match Footprints::of_square(center, width / 2.0 + slack) {
+    match footprint(center, width / 2.0 + slack) {
         Some((near, first, last)) => {
             let mut groups =
                 (first / 4..=last / 4).map(|group| fences.slot(group * 4) as usize / 4);

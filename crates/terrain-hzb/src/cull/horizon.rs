@@ -1,10 +1,12 @@
 //! The fence horizon on the CPU: for each fence and sector, the slope below which every ray has met
 //! the ground by then. Slopes are metres of rise in a cell of depth.
 
-use glam::Vec4;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 use rayon::prelude::*;
 
-use super::fences::{Fences, Footprints, SECTORS, last_fence_within};
+use super::fences::{Fences, SECTORS, last_fence_within};
+use super::footprint::Footprints;
 use super::holes::hole_depths;
 use super::lanes::Lanes;
 use super::wedge::{BLOCK, Wedge};
@@ -12,6 +14,8 @@ use crate::heightfield::Heightfield;
 
 /// A box is compared with this many sectors at once, which is all that most boxes touch.
 const STEP: usize = 8;
+/// Bounds past this many metres could overflow, and are kept.
+const LARGEST: f32 = 1e18;
 
 #[derive(Clone, Debug)]
 pub(super) struct Horizon {
@@ -41,38 +45,49 @@ impl Horizon {
         let blocks = blocks.into_par_iter().zip(holes.par_chunks(BLOCK / 4));
         blocks.enumerate().for_each(|(block, (rows, holes))| {
             let sector = (fences.first_sector + (block * BLOCK) as u32) % SECTORS;
-            Wedge::new(field, &fences, sector).build(rows, holes);
+            let wedge = Wedge::new(field, &fences, sector);
+            dispatch!(Level::new(), simd => wedge.build(simd, rows, holes));
         });
         Self { fences, slopes }
     }
 
-    /// A bit for each box that the terrain certainly hides.
+    /// Which of the `asked` lanes hold a box that the terrain certainly hides.
     #[inline(always)]
-    pub fn hides(&self, boxes: &Lanes) -> u32 {
-        let scale = self.fences.cells_per_metre;
-        let in_cells = |[x, _, z]: [Vec4; 3]| [x * scale.x, z * scale.y];
-        let half = boxes.half.map(|half| half + boxes.radius);
-        let seen = Footprints::new(in_cells(boxes.center), in_cells(half), self.fences.gaps());
-        let lines = seen.near - seen.gap;
-        let rise = boxes.center[1] + half[1];
-        let steepest = rise / Vec4::select(rise.cmpgt(Vec4::ZERO), seen.near, seen.far);
-        let testable = (lines.cmpgt(Vec4::ZERO) & boxes.radius.cmplt(Vec4::MAX)).bitmask();
+    pub fn hides<S: Simd>(&self, simd: S, boxes: &Lanes<S>, asked: u32) -> u32 {
+        let ([x, y, z], [half_x, half_y, half_z]) = (boxes.center, boxes.half);
+        let (scale, radius) = (self.fences.cells_per_metre, boxes.radius);
+        let half = [(half_x + radius) * scale.x, (half_z + radius) * scale.y];
+        let seen = Footprints::new(simd, [x * scale.x, z * scale.y], half, self.fences.gaps());
+        let rise = y + half_y + radius;
+        let steepest = rise / rise.simd_gt(0.0).select(seen.near, seen.far);
+        let lines: S::i32s = (seen.near - seen.gap)
+            .min(Heightfield::MAX_SIDE as f32)
+            .to_int();
 
-        let whole = |lanes: Vec4| lanes.to_array().map(|value| value as i32 as u32);
-        let (lines, first, last) = (whole(lines), whole(seen.first), whole(seen.last));
+        let testable = seen.near.simd_gt(seen.gap) & radius.simd_lt(LARGEST);
+        let mut untested = asked & testable.to_bitmask() as u32;
         let mut hidden = 0;
-        for (lane, steepest) in steepest.to_array().into_iter().enumerate() {
-            if testable >> lane & 1 != 0 {
-                let is_below = self.is_below(steepest, lines[lane], first[lane], last[lane]);
-                hidden |= u32::from(is_below) << lane;
-            }
+        while untested != 0 {
+            let lane = untested.trailing_zeros() as usize;
+            untested &= untested - 1;
+            let (first, last) = (seen.first[lane] as u32, seen.last[lane] as u32);
+            hidden |=
+                u32::from(self.is_below(simd, steepest[lane], lines[lane] as u32, first, last))
+                    << lane;
         }
         hidden
     }
 
     /// Whether `slope` is under the horizon of the first `lines` grid lines in all these sectors.
     #[inline(always)]
-    fn is_below(&self, slope: f32, lines: u32, mut first: u32, last: u32) -> bool {
+    fn is_below<S: Simd>(
+        &self,
+        simd: S,
+        slope: f32,
+        lines: u32,
+        mut first: u32,
+        last: u32,
+    ) -> bool {
         let fences = &self.fences;
         let fence = last_fence_within(lines).min(fences.count - 1);
         let row = fence as usize * (fences.sector_count as usize + STEP);
@@ -80,12 +95,8 @@ impl Horizon {
             let slot = fences.slot(first);
             let count = (last + 1 - first).min(SECTORS - slot).min(STEP as u32);
             let slopes = &self.slopes[row + slot.min(fences.sector_count) as usize..][..STEP];
-            let open = |from: usize| {
-                Vec4::splat(slope)
-                    .cmpge(Vec4::from_slice(&slopes[from..]))
-                    .bitmask()
-            };
-            let open = (open(0) | open(4) << 4) & ((1 << count) - 1);
+            let open =
+                f32x8::from_slice(simd, slopes).simd_le(slope).to_bitmask() & ((1 << count) - 1);
             first += count;
             if first > last || open != 0 {
                 return open == 0;

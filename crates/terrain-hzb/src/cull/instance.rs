@@ -17,8 +17,9 @@ pub struct Instance {
     flags: u32,
 }
 
-const NEVER_OCCLUDED: u32 = 1;
+pub(super) const NEVER_OCCLUDED: u32 = 1;
 const HOLD_SHIFT: u32 = 8;
+pub(super) const HOLD_MASK: u32 = 0xff << HOLD_SHIFT;
 
 impl Instance {
     /// The box between two opposite corners.
@@ -48,17 +49,12 @@ impl Instance {
 
     /// Keeps it visible for `frames` more culls after it was last seen.
     pub fn with_hold(mut self, frames: u8) -> Self {
-        self.flags = self.flags & NEVER_OCCLUDED | u32::from(frames) << HOLD_SHIFT;
+        self.flags = self.flags & !HOLD_MASK | u32::from(frames) << HOLD_SHIFT;
         self
     }
 
     #[inline]
-    pub(super) fn may_be_occluded(&self) -> bool {
-        self.flags & NEVER_OCCLUDED == 0
-    }
-
-    #[inline]
     pub(super) fn hold(&self) -> u32 {
-        self.flags >> HOLD_SHIFT & 0xff
+        (self.flags & HOLD_MASK) >> HOLD_SHIFT
     }
 }

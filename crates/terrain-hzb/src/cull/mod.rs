@@ -1,7 +1,9 @@
 //! Culling on the CPU, and the set-up that the GPU's culling shares with it.
 
+mod batch;
 mod culler;
 pub(crate) mod fences;
+mod footprint;
 pub(crate) mod holes;
 mod horizon;
 mod instance;

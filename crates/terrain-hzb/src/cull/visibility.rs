@@ -1,7 +1,8 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::culler::{BATCH, Culler};
+use super::batch::{BATCH, Survivors};
+use super::culler::Culler;
 use super::instance::Instance;
 
 /// Frames are counted from here, so that an instance last seen in frame 0 is past any hold.
@@ -34,22 +35,24 @@ impl Visibility {
         )
             .into_par_iter()
             .with_min_len(BATCHES_PER_TASK)
-            .for_each(|(words, last_seen, instances)| {
-                words.fill(0);
-                for view in &views {
-                    words
-                        .iter_mut()
-                        .zip(view.pass(instances))
-                        .for_each(|(word, seen)| *word |= seen);
-                }
-                if instances
-                    .iter()
-                    .fold(0, |any, instance| any | instance.hold())
-                    != 0
-                {
-                    apply_holds(words, instances, last_seen, frame);
-                }
-            });
+            .for_each_init(
+                Survivors::default,
+                |survivors, (words, last_seen, instances)| {
+                    words.fill(0);
+                    let mut has_holds = views.is_empty();
+                    for view in &views {
+                        let verdict = view.judge(instances, survivors);
+                        words
+                            .iter_mut()
+                            .zip(verdict.seen)
+                            .for_each(|(word, seen)| *word |= seen);
+                        has_holds = verdict.has_holds;
+                    }
+                    if has_holds {
+                        apply_holds(words, instances, last_seen, frame);
+                    }
+                },
+            );
     }
 
     /// Instance `i` is bit `i % 32` of word `i / 32`. Bits past the last instance are zero.

@@ -1,6 +1,8 @@
 //! Builds one block of the CPU's horizon. `shaders/build_horizon.wgsl` is the GPU's twin.
 
-use glam::{IVec2, Vec4};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+use glam::IVec2;
 
 use super::fences::{FACES, Fences, SECTORS_PER_BLOCK, SECTORS_PER_FACE, lines_to_fence};
 use crate::grid::flat_index;
@@ -16,13 +18,11 @@ const NEAREST_FENCE: f32 = 1e-3;
 
 /// The part of one fence that crosses a block of sectors.
 struct Stretch {
-    depth: f32,
     /// The vertices that span it.
     first: IVec2,
     length: i32,
     /// How far past the first of them it begins.
     start: f32,
-    highest: f32,
 }
 
 /// One block of sectors.
@@ -50,39 +50,46 @@ impl<'a> Wedge<'a> {
     }
 
     /// Fills a row of slopes for each fence.
-    pub fn build(&self, rows: Vec<&mut [f32; BLOCK]>, hole_depths: &[f32]) {
+    #[inline(always)]
+    pub fn build<S: Simd>(&self, simd: S, rows: Vec<&mut [f32; BLOCK]>, hole_depths: &[f32]) {
         let fences = self.fences;
         let last_hole = hole_depths.iter().copied().fold(0.0, f32::max);
-        // Found first and together, so that their reads of the pyramid overlap.
-        let stretches: Vec<_> = (0..fences.count).map(|fence| self.stretch(fence)).collect();
-        let mut horizon = [Vec4::splat(f32::MIN); BLOCK / 4];
+        let summit = self.field.pyramid.whole().high - fences.eye_height;
+        let holes: [f32; BLOCK] = std::array::from_fn(|sector| hole_depths[sector / 4]);
+        let mut horizon = [f32::MIN; BLOCK];
         let mut lowest_slope = f32::MIN;
         let mut heights = Vec::new();
-        for (stretch, row) in stretches.iter().zip(rows) {
-            let depth = stretch.depth;
-            let may_raise = stretch.highest - fences.eye_height > lowest_slope * depth;
-            if may_raise && (NEAREST_FENCE..last_hole).contains(&depth) {
-                self.read(stretch, &mut heights);
-                let lowest = lowest_in_sectors(&heights, stretch.start, depth * SECTOR_WIDTH);
-                let (groups, _) = lowest.as_chunks::<4>();
-                for ((slopes, &rise), &hole) in horizon.iter_mut().zip(groups).zip(hole_depths) {
-                    let rise = Vec4::from(rise);
+        for (fence, row) in (0..).zip(rows) {
+            let lines = lines_to_fence(fence);
+            let depth = self.gap + lines as f32;
+            let may_raise = |rise| rise > lowest_slope * depth;
+            if may_raise(summit)
+                && (NEAREST_FENCE..last_hole).contains(&depth)
+                && let stretch = self.stretch(lines, depth)
+                && may_raise(self.highest_along(&stretch) - fences.eye_height)
+            {
+                self.read(&stretch, &mut heights);
+                let lowest = lowest_in_sectors(simd, &heights, stretch.start, depth * SECTOR_WIDTH);
+                let mut least = f32x8::splat(simd, f32::MAX);
+                for first in (0..BLOCK).step_by(8) {
+                    let lanes = first..first + 8;
+                    let rise = f32x8::from_slice(simd, &lowest[lanes.clone()]);
                     let error =
                         (rise.abs() + depth * fences.cell_diagonal) * fences.error_per_metre;
-                    if depth < hole {
-                        *slopes = slopes.max((rise - error) / depth);
-                    }
+                    let before = f32x8::from_slice(simd, &horizon[lanes.clone()]);
+                    let counts = f32x8::from_slice(simd, &holes[lanes.clone()]).simd_gt(depth);
+                    let slopes = counts.select(before.max((rise - error) * depth.recip()), before);
+                    slopes.store_slice(&mut horizon[lanes]);
+                    least = least.min(slopes);
                 }
-                lowest_slope = horizon.into_iter().fold(Vec4::MAX, Vec4::min).min_element();
+                lowest_slope = least.reduce_min();
             }
-            *row = bytemuck::cast(horizon);
+            *row = horizon;
         }
     }
 
-    #[inline]
-    fn stretch(&self, fence: u32) -> Stretch {
-        let lines = lines_to_fence(fence);
-        let depth = self.gap + lines as f32;
+    #[inline(always)]
+    fn stretch(&self, lines: u32, depth: f32) -> Stretch {
         let start = self.fences.eye_in_cell.dot(self.sideways.as_vec2()) + depth * self.start;
         let before = start as i32 - i32::from(start < 0.0);
         let start = start - before as f32;
@@ -90,16 +97,15 @@ impl<'a> Wedge<'a> {
         let first = self.fences.eye_vertex.as_ivec2() + line + self.sideways * before;
         let length = (start + depth * SECTOR_WIDTH * BLOCK as f32) as i32 + 2;
         Stretch {
-            depth,
             first,
             length,
             start,
-            highest: self.highest_along(first, length),
         }
     }
 
     /// A bound from the max pyramid. It spares reading the many fences that lie below the horizon.
-    fn highest_along(&self, first: IVec2, length: i32) -> f32 {
+    #[inline(always)]
+    fn highest_along(&self, &Stretch { first, length, .. }: &Stretch) -> f32 {
         let last = first + self.sideways * (length - 1);
         let cells = self.field.cells().as_ivec2();
         if first.max(last).min_element() < 0 || first.min(last).cmpgt(cells).any() {
@@ -118,7 +124,7 @@ impl<'a> Wedge<'a> {
     }
 
     /// The heights of its vertices above the eye.
-    #[inline]
+    #[inline(always)]
     fn read(&self, stretch: &Stretch, heights: &mut Vec<f32>) {
         let (size, eye_height) = (self.field.size(), self.fences.eye_height);
         let (stored, mut vertex) = (self.field.heights(), stretch.first);
@@ -138,21 +144,36 @@ impl<'a> Wedge<'a> {
 
 /// The lowest point of a polyline in each of the spans `step` wide that begin at `start`: the lower
 /// of the span's ends, or a vertex between them.
-fn lowest_in_sectors(heights: &[f32], start: f32, step: f32) -> [f32; BLOCK] {
-    let lesser = |a: f32, b: f32| if a < b { a } else { b };
-    let mut edges = [0.0; BLOCK + 1];
-    for (edge, height) in (0..).zip(&mut edges) {
-        let along = start + step * edge as f32;
-        let before = along as i32;
-        let (pair, weight) = (&heights[before as usize..][..2], along - before as f32);
-        *height = pair[0] * (1.0 - weight) + pair[1] * weight;
+#[inline(always)]
+fn lowest_in_sectors<S: Simd>(simd: S, heights: &[f32], start: f32, step: f32) -> [f32; BLOCK] {
+    let eight = f32x8::from_fn(simd, |lane| lane as f32);
+    let last_pair = heights.len() - 2;
+    let mut edges = [0.0; BLOCK + 8];
+    for (first, edges) in (0..).step_by(8).zip(edges.as_chunks_mut::<8>().0) {
+        let along = (eight + first as f32) * step + start;
+        let before: i32x8<S> = along.to_int();
+        let pairs = before.to_array().map(|before| {
+            let before = (before as usize).min(last_pair);
+            [heights[before], heights[before + 1]]
+        });
+        let (low, high) = pairs.as_flattened().split_at(8);
+        let (from, to) = f32x8::from_slice(simd, low).deinterleave(f32x8::from_slice(simd, high));
+        let weight = along.fract();
+        (from * (-weight + 1.0) + to * weight).store_slice(edges);
     }
+    let lesser = |a: f32, b: f32| if a < b { a } else { b };
     let mut lowest = std::array::from_fn(|sector| lesser(edges[sector], edges[sector + 1]));
-    let sectors_per_vertex = step.recip();
-    for (along, &height) in (1..).zip(&heights[1..heights.len() - 1]) {
-        let sector = ((along as f32 - start) * sectors_per_vertex) as i32;
-        let sector = (sector as usize).min(BLOCK - 1);
-        lowest[sector] = lesser(lowest[sector], height);
+    for (first, heights) in (1..).step_by(8).zip(heights[1..=last_pair].chunks(8)) {
+        let sectors: i32x8<S> = ((eight + (first as f32 - start)) * step.recip()).to_int();
+        for (sector, &height) in sectors
+            .min(BLOCK as i32 - 1)
+            .to_array()
+            .into_iter()
+            .zip(heights)
+        {
+            let lowest = &mut lowest[sector as usize % BLOCK];
+            *lowest = lesser(*lowest, height);
+        }
     }
     lowest
 }

@@ -86,8 +86,8 @@ impl GpuCuller {
     /// Allocates all that it will need: 3 MB for the horizon and, by default, 11 MB for the pyramid.
     pub fn new(pipelines: &CullPipelines, settings: PyramidSettings) -> Result<Self, GpuError> {
         let device = &pipelines.device;
-        let pyramid = DepthPyramid::new(device, settings)?;
         let uniform = bindings::uniform_buffer::<ViewUniform>(device, "culling view");
+        let pyramid = DepthPyramid::new(pipelines, &uniform, settings)?;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
         let hole_depths =
             bindings::buffer(device, "hole depths", size_of::<HoleDepths>() as u64, usage);
@@ -161,13 +161,8 @@ impl GpuCuller {
                     .dispatch(&mut pass, &groups, workgroups);
             }
             if let Some(Depth { texture, .. }) = depth {
-                self.pyramid.build(
-                    &mut pass,
-                    &self.pipelines,
-                    &self.uniform,
-                    texture,
-                    &uniform.pyramid,
-                );
+                self.pyramid
+                    .build(&mut pass, &self.pipelines, texture, &uniform.pyramid);
             }
         }
         Ok(())

@@ -10,10 +10,12 @@ use super::pipelines::CullPipelines;
 use super::{GpuError, bindings};
 use crate::cull::View;
 
-const MAX_LEVELS: usize = 18;
-/// The levels, and the texels of level 0 along a side, that one workgroup of `reduce_tiles` writes.
-const TILE_LEVELS: u32 = 5;
+/// One dispatch writes this many levels, and one workgroup a square this wide of the first of them.
+const LEVELS_PER_DISPATCH: usize = 5;
 const TILE_TEXELS: u32 = 16;
+const MAX_LEVELS: usize = 3 * LEVELS_PER_DISPATCH;
+/// A test reads up to this many texels a side, so no smaller level is needed.
+const TOP_TEXELS: u32 = 4;
 /// Hosts may alternate between this many depth textures without a bind group being made.
 const REMEMBERED_TEXTURES: usize = 3;
 
@@ -69,12 +71,18 @@ pub(super) struct PyramidUniform {
 
 pub(super) struct DepthPyramid {
     pub buffer: wgpu::Buffer,
+    bind_group: wgpu::BindGroup,
     least_shift: u32,
     sources: Vec<(wgpu::Texture, wgpu::BindGroup)>,
 }
 
 impl DepthPyramid {
-    pub fn new(device: &wgpu::Device, settings: PyramidSettings) -> Result<Self, GpuError> {
+    pub fn new(
+        pipelines: &CullPipelines,
+        uniform: &wgpu::Buffer,
+        settings: PyramidSettings,
+    ) -> Result<Self, GpuError> {
+        let device = &pipelines.device;
         let PyramidSettings {
             resolution_scale,
             max_size,
@@ -86,8 +94,12 @@ impl DepthPyramid {
         let least_shift = (-resolution_scale.log2()).ceil() as u32;
         let bytes = bytes_for(max_size, least_shift);
         super::check_binding(device, "the depth pyramid", bytes)?;
+        let buffer = bindings::buffer(device, "depth pyramid", bytes, wgpu::BufferUsages::STORAGE);
+        let resources = [uniform.as_entire_binding(), buffer.as_entire_binding()];
+        let layout = &pipelines.reduce_levels[0].layout;
         Ok(Self {
-            buffer: bindings::buffer(device, "depth pyramid", bytes, wgpu::BufferUsages::STORAGE),
+            bind_group: bindings::group(device, "depth pyramid", layout, resources),
+            buffer,
             least_shift,
             sources: Vec::new(),
         })
@@ -127,15 +139,10 @@ impl DepthPyramid {
         &mut self,
         pass: &mut wgpu::ComputePass,
         pipelines: &CullPipelines,
-        uniform: &wgpu::Buffer,
         texture: &wgpu::Texture,
         plan: &PyramidUniform,
     ) {
-        let variant = usize::from(plan.samples > 1);
-        let (tiles, top) = (
-            &pipelines.reduce_tiles[variant],
-            &pipelines.reduce_top[variant],
-        );
+        let (from_depth, layout) = &pipelines.reduce_depth[usize::from(plan.samples > 1)];
         let known = self.sources.iter().position(|source| source.0 == *texture);
         let index = known.unwrap_or_else(|| {
             // Textures from before a resize are let go at once, so that their memory is freed.
@@ -143,21 +150,19 @@ impl DepthPyramid {
                 .retain(|source| source.0.size() == texture.size());
             self.sources.truncate(REMEMBERED_TEXTURES - 1);
             let view = depth_view(texture);
-            let resources = [
-                uniform.as_entire_binding(),
-                wgpu::BindingResource::TextureView(&view),
-                self.buffer.as_entire_binding(),
-            ];
-            let group =
-                bindings::group(&pipelines.device, "depth pyramid", &tiles.layout, resources);
+            let resources = [wgpu::BindingResource::TextureView(&view)];
+            let group = bindings::group(&pipelines.device, "depth", layout, resources);
             self.sources.insert(0, (texture.clone(), group));
             0
         });
-        let group = &self.sources[index].1;
-        let workgroups = plan.levels[0].xy().map(|side| side.div_ceil(TILE_TEXELS));
-        tiles.dispatch(pass, &[group], workgroups.into());
-        if plan.level_count > TILE_LEVELS {
-            top.dispatch(pass, &[group], [1, 1]);
+        let workgroups = |level: &UVec4| level.xy().map(|side| side.div_ceil(TILE_TEXELS)).into();
+        let groups = [&self.bind_group, &self.sources[index].1];
+        from_depth.dispatch(pass, &groups, workgroups(&plan.levels[0]));
+        let firsts = plan.levels[..plan.level_count as usize]
+            .iter()
+            .step_by(LEVELS_PER_DISPATCH);
+        for (stage, first) in pipelines.reduce_levels.iter().zip(firsts.skip(1)) {
+            stage.dispatch(pass, &groups[..1], workgroups(first));
         }
     }
 }
@@ -205,7 +210,7 @@ fn depth_view(texture: &wgpu::Texture) -> wgpu::TextureView {
 }
 
 fn level_sizes(pixels: UVec2, shift: u32) -> impl Iterator<Item = UVec2> {
-    let halve = |size: &UVec2| (size.max_element() > 1).then(|| (size + 1) / 2);
+    let halve = |size: &UVec2| (size.max_element() > TOP_TEXELS).then(|| (size + 1) / 2);
     std::iter::successors(Some(((pixels - 1) >> shift) + 1), halve)
 }
 

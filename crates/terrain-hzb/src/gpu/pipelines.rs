@@ -9,9 +9,11 @@ pub struct CullPipelines {
     pub(super) device: wgpu::Device,
     pub(super) occlusion_layout: wgpu::BindGroupLayout,
     pub(super) build_horizon: Stage,
-    /// For a depth texture with one sample, and with several.
-    pub(super) reduce_tiles: [Stage; 2],
-    pub(super) reduce_top: [Stage; 2],
+    /// The pyramid's first levels, from a depth texture with one sample and with several, each with
+    /// the layout of the texture's group.
+    pub(super) reduce_depth: [(Stage, wgpu::BindGroupLayout); 2],
+    /// Its middle and top levels.
+    pub(super) reduce_levels: [Stage; 2],
     pub(super) cull_instances: Stage,
 }
 
@@ -25,68 +27,78 @@ pub(super) struct Stage {
 impl CullPipelines {
     /// Compiles them, for WebGPU's default limits and no optional feature.
     pub fn new(device: &wgpu::Device) -> Self {
-        let layout = |label, types: &[_]| {
-            bindings::layout(device, label, wgpu::ShaderStages::COMPUTE, types)
-        };
-        let stage = |label, source: String, entry_point, own: &[_], other| {
-            let own = layout(label, own);
-            let groups: Vec<_> = [Some(&own), other]
-                .into_iter()
-                .filter(Option::is_some)
-                .collect();
-            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(label),
-                layout: Some(
-                    &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                        label: Some(label),
-                        bind_group_layouts: &groups,
-                        immediate_size: 0,
-                    }),
-                ),
-                module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                    label: Some(label),
-                    source: wgpu::ShaderSource::Wgsl(source.into()),
-                }),
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                cache: None,
-            });
-            Stage {
-                pipeline,
-                layout: own,
-            }
-        };
-        let reduce = |entry_point| {
-            [false, true].map(|multisampled| {
-                let depth = wgpu::TextureSampleType::Float { filterable: false };
-                let own = [UNIFORM, bindings::texture(depth, multisampled), READ_WRITE];
-                stage(
-                    "depth pyramid",
-                    pyramid_wgsl(multisampled),
-                    entry_point,
-                    &own,
-                    None,
-                )
-            })
-        };
-        let occlusion_layout = layout("occlusion", &[UNIFORM, READ, READ]);
-        let ground = ground_layout(device);
-        let (horizon, cull) = (
-            [UNIFORM, READ, READ_WRITE],
-            [UNIFORM, READ, READ_WRITE, READ_WRITE],
-        );
+        let pyramid = [UNIFORM, READ_WRITE];
+        let reduce_depth = [false, true].map(|multisampled| {
+            let floats = wgpu::TextureSampleType::Float { filterable: false };
+            let depth = compute_layout(device, "depth", &[bindings::texture(floats, multisampled)]);
+            let source = pyramid_wgsl(multisampled);
+            (
+                Stage::new(device, source, "from_depth", &pyramid, Some(&depth)),
+                depth,
+            )
+        });
+        let reduce_levels = ["middle_levels", "top_levels"]
+            .map(|entry| Stage::new(device, pyramid_wgsl(false), entry, &pyramid, None));
+        let (own, ground) = ([UNIFORM, READ, READ_WRITE], ground_layout(device));
+        let build_horizon =
+            Stage::new(device, horizon_wgsl(), "build_horizon", &own, Some(&ground));
+        let occlusion = compute_layout(device, "occlusion", &[UNIFORM, READ, READ]);
+        let own = [UNIFORM, READ, READ_WRITE, READ_WRITE];
         Self {
+            cull_instances: Stage::new(
+                device,
+                cull_wgsl(),
+                "cull_instances",
+                &own,
+                Some(&occlusion),
+            ),
             device: device.clone(),
-            build_horizon: stage("horizon", horizon_wgsl(), "main", &horizon, Some(&ground)),
-            reduce_tiles: reduce("reduce_tiles"),
-            reduce_top: reduce("reduce_top"),
-            cull_instances: stage("cull", cull_wgsl(), "main", &cull, Some(&occlusion_layout)),
-            occlusion_layout: occlusion_layout.clone(),
+            occlusion_layout: occlusion,
+            build_horizon,
+            reduce_depth,
+            reduce_levels,
         }
     }
 }
 
+fn compute_layout(
+    device: &wgpu::Device,
+    label: &str,
+    types: &[wgpu::BindingType],
+) -> wgpu::BindGroupLayout {
+    bindings::layout(device, label, wgpu::ShaderStages::COMPUTE, types)
+}
+
 impl Stage {
+    fn new(
+        device: &wgpu::Device,
+        source: String,
+        entry_point: &str,
+        group_0: &[wgpu::BindingType],
+        group_1: Option<&wgpu::BindGroupLayout>,
+    ) -> Self {
+        let (label, layout) = (
+            Some(entry_point),
+            compute_layout(device, entry_point, group_0),
+        );
+        let groups = [Some(&layout), group_1];
+        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &groups[..1 + usize::from(group_1.is_some())],
+            immediate_size: 0,
+        });
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: Some(&pipeline_layout),
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            entry_point: label,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Self { pipeline, layout }
+    }
+
     pub fn dispatch(
         &self,
         pass: &mut wgpu::ComputePass,

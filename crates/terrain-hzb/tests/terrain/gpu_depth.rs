@@ -71,7 +71,7 @@ fn behind(depth: &wgpu::Texture) -> Occluders<'_> {
 #[test]
 fn one_far_pixel_reaches_every_level() {
     let mut rng = Rng::with_seed(1);
-    for size in [[1366, 768], [1920, 1080], [1, 777], [515, 1], [1, 1]].map(UVec2::from) {
+    for size in [[1366, 768], [1920, 1080], [1, 777], [4099, 3], [1, 1]].map(UVec2::from) {
         let anywhere = UVec2::new(rng.u32(..size.x), rng.u32(..size.y));
         let settings = [(0.5, 2000), (1.0, 2000), (0.3, 2000), (0.5, 100)];
         for (gap, (resolution_scale, max_side)) in
