@@ -2,3 +2,9 @@
 
 #[doc = include_str!("../../docs/heightmaps.md")]
 struct Heightmaps;
+
+#[doc = include_str!("../../docs/terrain.md")]
+struct Terrain;
+
+#[doc = include_str!("../../docs/occlusion.md")]
+struct Occlusion;

@@ -15,7 +15,7 @@ use test_support::Gpu;
 
 use crate::oracle::Oracle;
 use crate::scenery::{above, camera, standing_box};
-use crate::{march, somewhere};
+use crate::{march, somewhere, wake_gpu};
 
 const CAMERAS: u32 = 8;
 const ORIGIN: DVec3 = DVec3::ZERO;
@@ -198,7 +198,7 @@ impl<'a> Scene<'a> {
         let mut views: Vec<_> = self.shots.iter().map(per_view).collect();
         let count = self.instances.len() as u32;
         for (variant, tier) in [("gpu-frustum", Tier::Frustum), ("gpu", Tier::Horizon)] {
-            let record = |encoder: &mut wgpu::CommandEncoder| {
+            let mut record = |encoder: &mut wgpu::CommandEncoder| {
                 for ((culler, visibility), shot) in views.iter_mut().zip(&self.shots) {
                     let view = View { tier, ..shot.view };
                     culler
@@ -209,6 +209,7 @@ impl<'a> Scene<'a> {
                         .unwrap();
                 }
             };
+            wake_gpu(&mut record);
             let row = case.gpu_frames(variant, record);
             row.median_us /= f64::from(CAMERAS);
             let results: Vec<_> = views.iter().map(|view| gpu.read(view.1.bits())).collect();

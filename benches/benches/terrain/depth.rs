@@ -8,7 +8,7 @@ use test_support::Gpu;
 
 use crate::painter::{Painter, box_corners};
 use crate::scenery::{above, camera, standing_box};
-use crate::{hills, somewhere};
+use crate::{hills, somewhere, wake_gpu};
 
 const ORIGIN: DVec3 = DVec3::ZERO;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -62,11 +62,13 @@ fn time(case: &mut Case, size: UVec2, samples: u32) {
         terrain: None,
         depth: Some((&depth).into()),
     };
-    case.gpu("build", |encoder| {
+    let mut build = |encoder: &mut _| {
         culler
             .prepare(&gpu.queue, encoder, ORIGIN, &view, occluders)
             .unwrap()
-    });
+    };
+    wake_gpu(&mut build);
+    case.gpu("build", build);
     let row = case.gpu("test-100k", |encoder| {
         visibility
             .cull(&gpu.queue, encoder, &[&culler], PROPS as u32, ORIGIN)

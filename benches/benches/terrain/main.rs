@@ -12,10 +12,12 @@ mod raycast;
 mod scenery;
 
 use std::cell::LazyCell;
+use std::time::{Duration, Instant};
 
-use benches::Suite;
+use benches::{Suite, software_adapter};
 use glam::{DVec2, DVec3, UVec2};
 use terrain_hzb::{GridRect, Heightfield, Placement};
+use test_support::Gpu;
 
 /// Fractal hills on 1 m cells, centred on the world's origin, a quarter of the map across.
 fn hills(side: u32) -> Heightfield {
@@ -27,6 +29,14 @@ fn hills(side: u32) -> Heightfield {
 /// A random world position within `share` of the map's width round its middle.
 fn somewhere(field: &Heightfield, share: f64, rng: &mut fastrand::Rng) -> DVec2 {
     (scenery::unit_square(rng) * 2.0 - 1.0) * field.extent().1 * share
+}
+
+/// A GPU that has idled through the CPU's variants runs slowly until it has worked for a while.
+fn wake_gpu(mut record: impl FnMut(&mut wgpu::CommandEncoder)) {
+    let start = Instant::now();
+    while !software_adapter() && start.elapsed() < Duration::from_millis(400) {
+        Gpu::full().run(|encoder| (0..16).for_each(|_| record(encoder)));
+    }
 }
 
 fn main() {

@@ -37,6 +37,7 @@ impl Heightfield {
         if rect.is_empty() {
             return Ok(mesh);
         }
+        let stride = stride.min(Self::MAX_SIDE);
         let quads = (rect.size() - 1).map(|cells| cells.div_ceil(stride));
         let vertex = |at: UVec2| (rect.min + at * stride).min(rect.end - 1);
         let placement = self.placement();

@@ -16,8 +16,8 @@ const SHORT_RAY: f64 = 4.0;
 const GRAZE: f64 = 1e-6;
 /// A ray this many metres from the ground touches it, so that one aimed at the very edge hits.
 const TOUCH: f64 = 1e-7;
-/// Each end of a sight line stops this many metres short, so that it may lie on the ground.
-const SIGHT_MARGIN: f64 = 1e-3;
+/// A sight line is raised by this many metres, so that its ends may lie on the ground.
+const SIGHT_LIFT: f64 = 1e-3;
 const RAYS_PER_TASK: usize = 64;
 
 /// A ray in world metres.
@@ -69,14 +69,14 @@ impl Heightfield {
         })
     }
 
-    /// Whether no ground lies between two world positions. Either may be on the ground.
+    /// Whether no ground lies between two world positions. The line is raised by a millimetre, so
+    /// either or both may be on the ground.
     #[inline]
     pub fn line_of_sight(&self, from: DVec3, to: DVec3) -> bool {
-        let (direction, length) = (to - from).normalize_and_length();
         let ray = Ray {
-            origin: from + direction * SIGHT_MARGIN,
-            direction,
-            max_distance: length - 2.0 * SIGHT_MARGIN,
+            origin: from + DVec3::Y * SIGHT_LIFT,
+            direction: to - from,
+            max_distance: 1.0,
         };
         Walk::new(self, &ray)
             .and_then(|walk| walk.first_hit())

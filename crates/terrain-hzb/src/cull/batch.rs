@@ -26,8 +26,10 @@ pub(super) struct Survivors {
 
 /// A culler's tests for instances that share an anchor.
 pub(super) struct Tests<'a> {
+    pub level: Level,
     /// Metres from the anchor.
     pub eye: Vec3,
+    /// What rounding may have moved the eye by.
     pub slack: f32,
     pub range: f32,
     pub planes: [Vec4; 6],
@@ -36,7 +38,7 @@ pub(super) struct Tests<'a> {
 
 impl Tests<'_> {
     pub fn judge_one(&self, instance: &Instance) -> bool {
-        dispatch!(Level::new(), simd => {
+        dispatch!(self.level, simd => {
             let lanes = Lanes::new(simd, &[*instance; MOST_LANES], self.eye, self.slack);
             self.in_view(&lanes) & 1 != 0 && self.occluded(simd, &lanes, 1) == 0
         })
@@ -44,7 +46,7 @@ impl Tests<'_> {
 
     /// Tests up to [`BATCH`] instances.
     pub fn judge(&self, instances: &[Instance], survivors: &mut Survivors) -> Verdict {
-        dispatch!(Level::new(), simd => {
+        dispatch!(self.level, simd => {
             let mut verdict = self.find_in_view(simd, instances);
             if self.horizon.is_some() {
                 self.clear_occluded(simd, &mut verdict.seen, instances, survivors);
@@ -145,6 +147,48 @@ impl Tests<'_> {
         match self.horizon {
             Some(horizon) => horizon.hides(simd, lanes, asked & lanes.may_be_occluded()),
             None => 0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::camera::rh::{proj::directx, view};
+    use glam::{DVec3, UVec2};
+
+    use super::*;
+    use crate::{Culler, Heightfield, Placement, View};
+
+    #[test]
+    fn every_vector_width_gives_the_same_bits() {
+        let ripple = |at: UVec2| (at.x as f32 * 0.3).sin() * 3.0;
+        let field = Heightfield::from_fn(UVec2::splat(65), Placement::default(), ripple).unwrap();
+        let camera = view::look_to_mat4(Vec3::new(16.0, 2.0, 32.0), Vec3::X, Vec3::Y);
+        let view = View::new(camera, directx::perspective(1.0, 2.0, 0.1, 45.0));
+        let mut culler = Culler::default();
+        culler.prepare(DVec3::ZERO, &view, Some(&field)).unwrap();
+        let mut rng = fastrand::Rng::with_seed(1);
+        let ball =
+            |_| Instance::from_sphere(Vec3::new(rng.f32(), rng.f32() / 8.0, rng.f32()) * 64.0, 0.3);
+        let instances: Vec<_> = (0..BATCH - 3).map(ball).collect();
+
+        let seen_at = |level| {
+            let tests = Tests {
+                level,
+                ..culler.tests(DVec3::ZERO)
+            };
+            tests.judge(&instances, &mut Survivors::default()).seen
+        };
+        let widest = seen_at(Level::new());
+        for (index, instance) in instances.iter().enumerate() {
+            let seen = widest[index / 32] >> (index % 32) & 1 != 0;
+            assert_eq!(culler.may_see(instance, DVec3::ZERO), seen);
+        }
+        assert!((20..400).contains(&widest.map(u32::count_ones).iter().sum::<u32>()));
+        assert_eq!(seen_at(Level::baseline()), widest);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = Level::new().as_avx2() {
+            assert_eq!(seen_at(Level::Avx2(avx2)), widest);
         }
     }
 }

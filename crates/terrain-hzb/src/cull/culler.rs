@@ -52,6 +52,7 @@ impl Culler {
         };
         let eye = (origin - anchor + from_origin).as_vec3();
         Tests {
+            level: fearless_simd::Level::new(),
             eye,
             slack: (eye.abs() + from_origin.abs().as_vec3()).max_element() * ROUNDING,
             range,

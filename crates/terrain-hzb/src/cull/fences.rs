@@ -75,7 +75,9 @@ impl Fences {
         let corners = frame.near_corners();
         let whole = field.pyramid.whole();
         let eye_height = (eye.y - placement.corner.y) as f32;
-        let magnitude = whole.low.abs().max(whole.high.abs()) + eye_height.abs();
+        // The drawn vertices are rounded too, by more the farther the origin is.
+        let magnitude =
+            whole.low.abs().max(whole.high.abs()) + eye_height.abs() + frame.eye.length() as f32;
         let error = view.height_error + magnitude * ROUNDING;
         if to_rim.0.min(to_rim.1).min_element() < 0.0
             || !is_clear(field, eye, corners, error, view.height_error_per_metre)

@@ -91,5 +91,5 @@ pub fn write_uniform<T: ShaderType + WriteInto>(
 
 /// Fills in the bind group index of exported WGSL.
 pub fn in_group(source: &str, group: u32) -> String {
-    source.replace("HZB_GROUP", &group.to_string())
+    source.replace("@group(HZB_GROUP)", &format!("@group({group})"))
 }

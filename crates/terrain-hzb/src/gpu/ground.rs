@@ -114,12 +114,14 @@ impl GpuHeightfield {
             return Err(GpuError::Origin);
         }
         let window = self.window_round(field.placement().to_grid(camera.xz()));
-        let stale = match self.uploaded {
-            Some(revision) => {
-                [field.edits_since(revision), uncovered(window, self.window)].concat()
-            }
-            None => vec![window],
-        };
+        let mut stale = self
+            .uploaded
+            .map_or(vec![window], |revision| field.edits_since(revision));
+        stale.extend(uncovered(window, self.window));
+        let area = |rect: &GridRect| u64::from(rect.intersect(window).size().element_product());
+        if stale.iter().map(area).sum::<u64>() > area(&window) {
+            stale = vec![window];
+        }
         self.window = window;
         self.uploaded = Some(field.revision());
         self.uploaded_bytes = stale

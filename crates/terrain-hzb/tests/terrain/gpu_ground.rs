@@ -162,6 +162,12 @@ fn only_what_changed_is_uploaded() {
         .unwrap();
     assert!((36 * 8..600).contains(&bytes(&field, 128.0).unwrap()));
     assert!((4 * 128 * 8..10_000).contains(&bytes(&field, 132.0).unwrap()));
+    for _ in 0..5 {
+        field
+            .edit(field.vertices(), |_, height| height + 1.0)
+            .unwrap();
+    }
+    assert!(bytes(&field, 132.0).unwrap() < 2 * 128 * 128 * 8);
     assert!(matches!(
         bytes(&flat(3), 0.0),
         Err(GpuError::FieldSize { .. })

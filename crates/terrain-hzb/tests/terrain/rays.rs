@@ -46,9 +46,8 @@ proptest! {
         let rays: Vec<_> = pairs.iter().map(segment).collect();
         for ((ray, hit), clear) in rays.iter().zip(field.cast_rays(&rays)).zip(field.lines_of_sight(&pairs)) {
             prop_assert_eq!(hit, field.cast_ray(ray));
-            let inner = Ray::new(ray.origin + ray.direction.normalize() * 1e-3, ray.direction.normalize());
-            let inner = Ray { max_distance: ray.direction.length() - 2e-3, ..inner };
-            prop_assert_eq!(clear, brute_force(&field, &inner).is_none());
+            let raised = Ray { origin: ray.origin + DVec3::Y * 1e-3, ..*ray };
+            prop_assert_eq!(clear, brute_force(&field, &raised).is_none());
             assert_agrees(&field, ray);
             assert_agrees(&field, &Ray::new(ray.origin, ray.direction));
         }
@@ -95,6 +94,7 @@ fn points_on_flat_ground_see_what_is_above_it() {
     assert!(field.line_of_sight(on_ground, DVec3::new(7.0, 3.0, 7.0)));
     assert!(field.line_of_sight(DVec3::new(7.0, 3.0, 7.0), on_ground));
     assert!(field.line_of_sight(on_ground, on_ground));
+    assert!(field.line_of_sight(on_ground, on_ground + DVec3::X * 5.0));
     assert!(!field.line_of_sight(on_ground + DVec3::Y, on_ground - DVec3::Y));
     for direction in [DVec3::ZERO, DVec3::NAN, DVec3::INFINITY, DVec3::Y] {
         assert_eq!(
