@@ -2,8 +2,8 @@
 // the tiles below. `sweep_up` makes a level's totals; `sweep_down` scans a level, given the one above.
 
 override LEVEL: u32;
-// The top level is one tile, with nothing before it.
-override TOP: bool;
+// Items in a tile of the levels below this one.
+const FULL_TILE_ITEMS = 8192u;
 
 // What comes before each of this level's tiles.
 @group(0) @binding(109) var<storage> carries: array<GpuScanValue>;
@@ -11,7 +11,7 @@ override TOP: bool;
 fn level_length() -> u32 {
     var length = gpu_scan_length();
     for (var level = 0u; level < LEVEL; level++) {
-        length = gpu_scan_tiles(length, TILE_ITEMS);
+        length = gpu_scan_tiles(length, FULL_TILE_ITEMS);
     }
     return length;
 }
@@ -39,14 +39,21 @@ fn sweep_down(
 ) {
     let length = level_length();
     for (var tile = workgroup.x; tile < gpu_scan_tiles(length, TILE_ITEMS); tile += workgroups.x) {
-        let sum = scan_tile(thread, tile, length);
+        scan_tile(thread, tile, length);
         workgroupBarrier();
-        var carry = gpu_scan_identity();
-        if !TOP {
-            carry = carries[tile];
-        } else if thread == 0u {
-            store_total(sum);
-        }
-        store_tile(thread, tile, length, carry);
+        store_tile(thread, tile, length, carries[tile]);
+    }
+}
+
+// The top level is one tile, with nothing before it.
+@compute @workgroup_size(GPU_SCAN_THREADS)
+fn scan_top(invocation: GpuScanInvocation) {
+    let thread = gpu_scan_begin(invocation);
+    let length = level_length();
+    let sum = scan_tile(thread, 0u, length);
+    workgroupBarrier();
+    store_tile(thread, 0u, length, gpu_scan_identity());
+    if thread == 0u {
+        store_total(sum);
     }
 }

@@ -3,7 +3,7 @@
 
 override INCLUSIVE: bool;
 
-const THREAD_QUADS = 8u;
+// The host defines THREAD_QUADS: 8, or fewer where a single small tile holds everything.
 const TILE_QUADS = THREAD_QUADS * GPU_SCAN_THREADS;
 const TILE_ITEMS = TILE_QUADS * 4u;
 const BANKS = 32u;

@@ -5,14 +5,13 @@ use super::{MAX_BINS, Plan};
 use crate::binding::{WRITE, slot};
 use crate::length::Grid;
 use crate::wgsl::{WorkgroupScan, shaders};
-use crate::{Error, Kernels, Operator};
+use crate::{Error, Kernels};
 
 /// As in `compact/cursors.wgsl`.
 const CURSOR_SIZE: u64 = 512;
 
-pub(super) fn plan(kernels: &Kernels, job: &Job) -> Result<Plan, Error> {
+pub(super) fn plan(kernels: &Kernels, job: &Job, method: WorkgroupScan) -> Result<Plan, Error> {
     let cursors = kernels.scratch(MAX_BINS as u64 * CURSOR_SIZE)?;
-    let method = WorkgroupScan::fastest(kernels.subgroups, Operator::Add);
     let grid = job.length.grid(kernels, job.tile_items());
     let mut append = job.kernel(
         shaders!("compact/cursors", "compact/atomic"),

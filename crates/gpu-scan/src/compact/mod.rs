@@ -12,7 +12,8 @@ pub use report::{Arguments, Report};
 
 use crate::error::check_range;
 use crate::step::Step;
-use crate::{Error, Kernels, Scan};
+use crate::wgsl::WorkgroupScan;
+use crate::{Error, Kernels, Operator, Scan};
 use job::Job;
 
 /// A compaction bound to its buffers, ready to record any number of times.
@@ -34,12 +35,17 @@ struct Plan {
 
 impl Plan {
     fn new(kernels: &Kernels, job: &Job, strategy: Strategy) -> Result<Self, Error> {
+        let fastest = WorkgroupScan::fastest(kernels.subgroups, Operator::Add);
+        // A single tile appends in order.
+        let single_tile = job.tiles() == 1;
         match strategy {
-            // A single tile appends in order.
-            Strategy::Auto if job.tiles() == 1 => atomic::plan(kernels, job),
+            Strategy::Atomic => atomic::plan(kernels, job, fastest),
+            Strategy::Auto if single_tile => atomic::plan(kernels, job, fastest),
             Strategy::Auto if single_pass::suits(job) => single_pass::plan(kernels, job),
             Strategy::Auto => ordered::auto(kernels, job),
-            Strategy::Atomic => atomic::plan(kernels, job),
+            Strategy::Blelloch if single_tile => {
+                atomic::plan(kernels, job, WorkgroupScan::Blelloch)
+            }
             Strategy::Blelloch => ordered::blelloch(kernels, job),
         }
     }

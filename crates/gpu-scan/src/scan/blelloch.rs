@@ -7,16 +7,15 @@ use crate::step::{Kernel, Step};
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels};
 
-pub(super) fn steps(kernels: &Kernels, job: &Job) -> Result<Vec<Step>, Error> {
-    let mut steps = Vec::new();
+/// `top` scans the single tile of the top level.
+pub(super) fn steps(kernels: &Kernels, job: &Job, top: WorkgroupScan) -> Result<Vec<Step>, Error> {
     let items = Level {
         height: 0,
         capacity: job.length.capacity,
         input: job.input.clone(),
         output: job.output.clone(),
     };
-    items.scan(kernels, job, &mut steps)?;
-    Ok(steps)
+    items.steps(kernels, job, top)
 }
 
 struct Level {
@@ -27,23 +26,24 @@ struct Level {
 }
 
 impl Level {
-    fn scan(&self, kernels: &Kernels, job: &Job, steps: &mut Vec<Step>) -> Result<(), Error> {
-        let above = self.above(kernels)?;
-        if let Some(above) = &above {
-            steps.push((self.kernel(kernels, job, "sweep_up", &above.input)).build(kernels)?);
-            above.scan(kernels, job, steps)?;
-        }
-        let mut down = self.kernel(kernels, job, "sweep_down", &self.output);
-        down.constants.extend([
-            ("TOP", above.is_none().into()),
-            ("INCLUSIVE", (job.inclusive && self.height == 0).into()),
-        ]);
-        // The top level never reads its carries.
-        let carries = above.as_ref().map_or(&self.input, |above| &above.output);
-        down.bindings.push((slot::SCRATCH, READ, carries));
-        down.bindings.push((slot::RESULT, WRITE, &job.total));
+    fn steps(&self, kernels: &Kernels, job: &Job, top: WorkgroupScan) -> Result<Vec<Step>, Error> {
+        let inclusive = ("INCLUSIVE", (job.inclusive && self.height == 0).into());
+        let Some(above) = self.above(kernels)? else {
+            let mut scan = self.kernel(kernels, job, "scan_top", top, &self.output);
+            scan.constants.push(inclusive);
+            scan.bindings.push((slot::RESULT, WRITE, &job.total));
+            return Ok(vec![scan.build(kernels)?]);
+        };
+        let tree = WorkgroupScan::Blelloch;
+        let up = self.kernel(kernels, job, "sweep_up", tree, &above.input);
+        let mut down = self.kernel(kernels, job, "sweep_down", tree, &self.output);
+        down.constants.push(inclusive);
+        down.bindings.push((slot::SCRATCH, READ, &above.output));
+
+        let mut steps = vec![up.build(kernels)?];
+        steps.extend(above.steps(kernels, job, top)?);
         steps.push(down.build(kernels)?);
-        Ok(())
+        Ok(steps)
     }
 
     /// The level of this one's totals, unless this one is a single tile.
@@ -66,9 +66,10 @@ impl Level {
         kernels: &Kernels,
         job: &'a Job,
         entry_point: &'static str,
+        method: WorkgroupScan,
         output: &'a Binding,
     ) -> Kernel<'a> {
-        let source = job.source(WorkgroupScan::Blelloch, &self.input, output);
+        let source = job.source(method, self.capacity, &self.input, output);
         let tile_items = TILE_ITEMS.saturating_pow(self.height + 1);
         let grid = job.length.grid(kernels, tile_items);
         Kernel {

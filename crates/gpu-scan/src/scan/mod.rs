@@ -10,7 +10,7 @@ use crate::step::{Step, THREADS};
 use crate::wgsl::{self, WorkgroupScan, shaders};
 use crate::{Error, Kernels};
 
-/// As in `scan/tile.wgsl`.
+/// As in `scan/blelloch.wgsl`.
 const TILE_ITEMS: u32 = THREADS * 32;
 
 /// The type of a scan's items.
@@ -86,9 +86,12 @@ impl Scan {
     /// Checks the descriptor, allocates scratch and compiles any pipeline that `kernels` lacks.
     pub fn new(kernels: &Kernels, descriptor: &ScanDescriptor) -> Result<Self, Error> {
         let job = Job::new(kernels, descriptor)?;
+        let fastest = WorkgroupScan::fastest(kernels.subgroups, job.operator);
         let steps = match descriptor.element {
-            Element::U32 | Element::I32 => single_pass::steps(kernels, &job)?,
-            Element::F32 => blelloch::steps(kernels, &job)?,
+            Element::F32 => blelloch::steps(kernels, &job, WorkgroupScan::Blelloch)?,
+            // One tile has nothing to look back at.
+            _ if descriptor.capacity <= TILE_ITEMS => blelloch::steps(kernels, &job, fastest)?,
+            _ => single_pass::steps(kernels, &job, fastest)?,
         };
         let capacity = descriptor.capacity;
         Ok(Self { capacity, steps })
@@ -96,7 +99,11 @@ impl Scan {
 
     /// Scans by Blelloch's tree, whatever the type.
     pub(crate) fn blelloch(kernels: &Kernels, descriptor: &ScanDescriptor) -> Result<Self, Error> {
-        let steps = blelloch::steps(kernels, &Job::new(kernels, descriptor)?)?;
+        let steps = blelloch::steps(
+            kernels,
+            &Job::new(kernels, descriptor)?,
+            WorkgroupScan::Blelloch,
+        )?;
         let capacity = descriptor.capacity;
         Ok(Self { capacity, steps })
     }
@@ -151,15 +158,28 @@ impl Job {
         })
     }
 
-    /// The WGSL that both methods build on.
-    fn source(&self, method: WorkgroupScan, input: &Binding, output: &Binding) -> String {
+    /// The WGSL that both methods build on, for an array of up to `capacity` items.
+    fn source(
+        &self,
+        method: WorkgroupScan,
+        capacity: u32,
+        input: &Binding,
+        output: &Binding,
+    ) -> String {
         let store = if output.holds_whole_quads() {
             shaders!("io/store_quads")
         } else {
             shaders!("io/store_words")
         };
         let tiles = shaders!("io/divide", "scan/tile", "scan/store_tile");
-        let prelude = wgsl::prelude(self.element, self.operator);
+        let tile_items = match self.element {
+            // A smaller tile would add in another order.
+            Element::F32 => TILE_ITEMS,
+            _ => capacity.clamp(1, TILE_ITEMS).next_power_of_two(),
+        };
+        let quads = tile_items.div_ceil(THREADS * 4);
+        let prelude = wgsl::prelude(self.element, self.operator)
+            + &format!("const THREAD_QUADS = {quads}u;\n");
         [&prelude, method.source(), wgsl::load(input), store, tiles].concat()
     }
 }

@@ -7,10 +7,14 @@ use crate::step::{Kernel, Step};
 use crate::wgsl::{WorkgroupScan, shaders};
 use crate::{Error, Kernels};
 
-pub(super) fn steps(kernels: &Kernels, job: &Job) -> Result<Vec<Step>, Error> {
+pub(super) fn steps(
+    kernels: &Kernels,
+    job: &Job,
+    method: WorkgroupScan,
+) -> Result<Vec<Step>, Error> {
     let board = Board::new(kernels, job.length.tiles(TILE_ITEMS))?;
-    let method = WorkgroupScan::fastest(kernels.subgroups, job.operator);
-    let source = job.source(method, &job.input, &job.output) + shaders!("scan/single_pass");
+    let source = job.source(method, job.length.capacity, &job.input, &job.output)
+        + shaders!("scan/single_pass");
     let mut scan = Kernel {
         constants: vec![("INCLUSIVE", job.inclusive.into())],
         length: Some(&job.length),

@@ -200,6 +200,19 @@ fn lengths_round_a_tile_are_exact_and_leave_the_guards() {
 }
 
 #[test]
+fn capacities_of_one_tile_or_less_are_exact() {
+    for length in [1, 1024, 1025, 3000, TILE] {
+        check(&FULL, Kind::default(), length);
+    }
+    let maxima = Kind {
+        operator: Operator::Max,
+        inclusive: true,
+        ..Kind::default()
+    };
+    check(&BASELINE, maxima, 2047);
+}
+
+#[test]
 fn more_tiles_than_workgroups_on_an_axis_are_exact() {
     METHODS
         .into_iter()
