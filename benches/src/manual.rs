@@ -8,3 +8,6 @@ struct Terrain;
 
 #[doc = include_str!("../../docs/occlusion.md")]
 struct Occlusion;
+
+#[doc = include_str!("../../docs/integration.md")]
+struct Integration;
