@@ -157,7 +157,7 @@ impl Kernels {
             entry_point: label,
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &constants,
-                // No kernel relies on it, but Metal has miscompiled shaders without it.
+                // No kernel relies on it. It stays on under Metal, where turning it off is untested.
                 zero_initialize_workgroup_memory: cfg!(target_vendor = "apple"),
             },
             cache: None,
