@@ -1,6 +1,7 @@
 // The sky, the sun, and ranges of hills beyond the edge of the map.
 
 const SUN_COSINE = 0.99993;
+const PLAIN_COLOR = vec3f(0.08, 0.12, 0.1);
 const RANGES = 3;
 const HIGHEST_RANGE = 0.11;
 
@@ -18,7 +19,9 @@ fn behind_ranges(sky: vec3f, direction: vec3f) -> vec3f {
         let hill = mix(haze, scene.daylight.zenith * 0.55, solidity);
         color = mix(color, hill, saturate(below * 900.0));
     }
-    return color;
+    // Below them lies a plain, for maps whose edge is in sight.
+    let plain = PLAIN_COLOR * (scene.daylight.sun * scene.daylight.to_sun.y + scene.daylight.sky_light);
+    return mix(color, plain, 0.85 * (1.0 - exp2(7.0 * min(direction.y, 0.0))));
 }
 
 @fragment

@@ -1,7 +1,7 @@
 // Trees are lit at their corners: a crown is many layers deep, and its pixels only cut out leaves.
 
 const BARK = 2u;
-const BARK_COLOR = vec3f(0.13, 0.095, 0.065);
+const BARK_COLOR = vec3f(0.16, 0.125, 0.09);
 const FULL_DETAIL_METRES = 40.0;
 const LEAST_DETAIL_METRES = 800.0;
 const SWAY_METRES = 300.0;

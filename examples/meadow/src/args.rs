@@ -57,7 +57,7 @@ pub struct Args {
     /// What grows [default: meadow]
     #[arg(long, ignore_case = true, value_parser = named(&Preset::ALL, Preset::name), help_heading = "Grass")]
     pub preset: Option<Preset>,
-    /// How finely, also for trees and shadows [default: high, but low in a window on a software adapter]
+    /// How finely, also for trees and shadows [default: high, but less in a window on a software adapter]
     #[arg(long, ignore_case = true, value_parser = named(&Tier::ALL, Tier::name), help_heading = "Grass")]
     pub quality: Option<Tier>,
     /// Where the last blades have become turf [default: the quality's own]

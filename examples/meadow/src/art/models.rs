@@ -25,6 +25,8 @@ pub const ROCK_RADIUS: f32 = 1.0;
 pub const TREE_LEVELS: [f32; 4] = [0.0, 110.0, 300.0, 700.0];
 pub const ROCK_LEVELS: [f32; 2] = [0.0, 70.0];
 
+/// Metres by which a limb runs into the next, so that no gap opens at a bend.
+const OVERLAP: f32 = 0.12;
 const CARDS: usize = 420;
 const FEWEST_CARDS: usize = 4;
 const FULL_DETAIL_METRES: f32 = 40.0;
@@ -76,12 +78,12 @@ pub fn tree(variant: u32, level: usize) -> Vec<Quad> {
     let knee = fork * vec3(-0.1, 0.2, 0.1);
     let sides = [8, 4][level];
     quads.extend(limb([root, knee], [0.62, 0.36], sides));
-    quads.extend(limb([knee, fork], [0.36, 3.2 / (8.0 + fork.y)], sides));
+    quads.extend(limb([knee, fork], [0.36, 2.6 / (8.0 + fork.y)], sides));
     for lobe in lobes.iter().take(if conifer { 0 } else { [9, 3][level] }) {
-        let start = fork.lerp(knee, 0.15);
+        let start = fork.lerp(knee, (8.0 - lobe.centre.y).max(0.0) * 0.12);
         let elbow = start.lerp(lobe.centre, 0.5) + (lobe.centre - start).with_y(-1.0) * 0.12;
-        quads.extend(limb([start, elbow], [0.21, 0.12], 4));
-        quads.extend(limb([elbow, lobe.centre], [0.12, 0.04], 3));
+        quads.extend(limb([start, elbow], [0.17, 0.1], 4));
+        quads.extend(limb([elbow, lobe.centre], [0.1, 0.035], 3));
     }
     quads
 }
@@ -176,7 +178,10 @@ fn limb(ends: [Vec3; 2], radii: [f32; 2], sides: u32) -> impl Iterator<Item = Qu
         QUAD_UVS.map(|uv| {
             let normal = across.rotate_axis(axis, (side as f32 + uv.x) / sides as f32 * TAU);
             let radius = radii[0].lerp(radii[1], uv.y);
-            solid_corner(ends[0].lerp(ends[1], uv.y) + normal * radius, normal)
+            solid_corner(
+                ends[0].lerp(ends[1], uv.y) + axis * (uv.y * OVERLAP) + normal * radius,
+                normal,
+            )
         })
     })
 }

@@ -5,10 +5,17 @@ use glam::{DVec3, Mat4, Vec3};
 
 use crate::world::camera::Camera;
 
-/// The distance from the eye, in metres, up to which each cascade is used.
-pub const REACH: [f32; 3] = [22.0, 120.0, 900.0];
+pub const CASCADES: usize = 3;
+/// Metres from the eye to which the nearest cascade, the one with blades in it, is used.
+pub const NEAREST_REACH: f32 = 22.0;
 /// How far towards the sun, in metres, a hill can be and still cast into a cascade.
 const CASTER_DISTANCE: f32 = 2500.0;
+
+/// The distance from the eye up to which each cascade is used. Shadows end well before the trees do.
+pub fn reaches(tree_range: f32) -> [f32; CASCADES] {
+    let farthest = (0.28 * tree_range).max(8.0 * NEAREST_REACH);
+    [NEAREST_REACH, (NEAREST_REACH * farthest).sqrt(), farthest]
+}
 
 pub struct Cascade {
     centre: DVec3,

@@ -9,7 +9,7 @@ use grass::{
 use terrain_hzb::{GpuCuller, View};
 
 use super::Shared;
-use super::cascades::REACH;
+use super::cascades::NEAREST_REACH;
 use super::pipeline::{COLOR_FORMAT, DEPTH_FORMAT, biased_depth_state, shader};
 use super::scene::{self, EYE, VIEWS};
 use super::timings::Timed;
@@ -71,7 +71,7 @@ impl Meadow {
         };
         Ok(Self {
             view: grass::View::new(&field, ViewSettings::default())?,
-            caster: grass::View::new(&field, ViewSettings::shadow(REACH[0]))?,
+            caster: grass::View::new(&field, ViewSettings::shadow(NEAREST_REACH))?,
             lit: Pipeline::new(&grass, &lit)?,
             shadow: Pipeline::new(&grass, &shadow)?,
             grass,
@@ -103,7 +103,7 @@ impl Meadow {
             samples: shared.samples,
             ..ViewSettings::default()
         })?;
-        let caster = ViewSettings::shadow(REACH[0].min(settings.quality.range));
+        let caster = ViewSettings::shadow(NEAREST_REACH.min(settings.quality.range));
         Ok(self.caster.set_settings(ViewSettings {
             compaction,
             ..caster

@@ -112,6 +112,11 @@ impl Renderer {
         &self.stage.occlusion_map.picture
     }
 
+    /// Fails if the device cannot hold what `settings` ask for.
+    pub fn try_settings(&mut self, world: &World, settings: &Settings) -> Result<()> {
+        self.stage.configure(world, settings, self.tuning.raster)
+    }
+
     pub fn resize(&mut self, size: UVec2) {
         if size != self.stage.film.size {
             self.stage.film = self.stage.film.resized(&self.gpu, size);
@@ -134,7 +139,8 @@ impl Renderer {
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut timed = self.timings.begin(self.frame, &mut encoder);
-        let views = stage.upload(gpu, world, settings, inspection, self.tuning.raster)?;
+        stage.configure(world, settings, self.tuning.raster)?;
+        let views = stage.upload(gpu, world, settings, inspection)?;
         stage.advance(gpu, &mut timed, world, settings)?;
         if world.frozen_camera.is_none() {
             stage.cull_for_eye(gpu, &mut timed, world, &views, self.tuning.tier)?;

@@ -6,7 +6,7 @@ use terrain_hzb::{Tier, View};
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::Inspection;
-use super::cascades::{Cascade, REACH};
+use super::cascades::{self, CASCADES, Cascade};
 use super::pipeline::{DEPTH_FORMAT, shader};
 use crate::art::textures;
 use crate::gpu::{Gpu, UNIFORM, color_texture};
@@ -16,7 +16,6 @@ use crate::world::daylight::Daylight;
 
 pub const WGSL: &str = shader!("scene.wgsl");
 pub const GROUP: u32 = 1;
-pub const CASCADES: usize = REACH.len();
 /// Views are numbered: the cascades from the nearest, then the eye's.
 pub const EYE: usize = CASCADES;
 pub const VIEWS: usize = CASCADES + 1;
@@ -146,8 +145,9 @@ impl Scene {
     ) -> [View; VIEWS] {
         let daylight = settings.weather.daylight();
         let (camera, origin) = (&world.camera, world.origin());
-        let cascades =
-            REACH.map(|reach| Cascade::new(camera, daylight.to_sun, reach, self.shadow_resolution));
+        let reaches = cascades::reaches(settings.tree_range);
+        let cascades = reaches
+            .map(|reach| Cascade::new(camera, daylight.to_sun, reach, self.shadow_resolution));
         let views_from = |origin| -> [View; VIEWS] {
             std::array::from_fn(|index| View {
                 tier: Tier::Frustum,
@@ -180,7 +180,7 @@ impl Scene {
                 lens: camera.lens(),
                 daylight,
                 shadow_from_eye: std::array::from_fn(clip_from_eye),
-                shadow_reach: REACH.into(),
+                shadow_reach: reaches.into(),
                 shadow_texel: cascades.each_ref().map(|cascade| cascade.texel).into(),
                 prop_range: settings.tree_range,
                 mean_wind: world.wind.mean_velocity(),

@@ -76,6 +76,15 @@ impl Stage {
         })
     }
 
+    pub fn configure(
+        &mut self,
+        world: &World,
+        settings: &Settings,
+        raster: grass::Raster,
+    ) -> Result<()> {
+        self.meadow.configure(&self.shared, world, settings, raster)
+    }
+
     /// Brings the GPU's copy of the world up to date, and returns the views of it.
     pub fn upload(
         &mut self,
@@ -83,7 +92,6 @@ impl Stage {
         world: &World,
         settings: &Settings,
         inspection: &Inspection,
-        raster: grass::Raster,
     ) -> Result<[View; VIEWS]> {
         let origin = world.origin();
         let eye = (world.camera.eye - origin).as_vec3();
@@ -95,13 +103,12 @@ impl Stage {
             self.shared.scene = Scene::new(gpu, settings.shadow_resolution);
         }
         let mut views = self.shared.scene.prepare(gpu, world, settings, inspection);
-        views[EYE].range = settings.tree_range;
         self.ground.prepare(gpu, &self.shared, world, &mut views)?;
+        // The ground has no end, so the range applies only to what follows.
+        views[EYE].range = settings.tree_range;
         self.props
             .prepare(gpu, world, settings.compaction.strategy())?;
         self.fixtures.prepare(gpu, world);
-        self.meadow
-            .configure(&self.shared, world, settings, raster)?;
         self.air.look(
             gpu,
             &views[EYE],

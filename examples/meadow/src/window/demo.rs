@@ -24,10 +24,10 @@ use crate::settings::Settings;
 use crate::world::World;
 
 const SOFTWARE_NOTICE: &str =
-    "This adapter is software, so the demo starts small and at low quality.";
+    "This adapter is software, so the demo starts small and with less detail.";
 const SIZE: LogicalSize<u32> = LogicalSize::new(1440, 810);
 const SOFTWARE_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 640);
-const SOFTWARE_RESOLUTION: f32 = 0.4;
+const SOFTWARE_RESOLUTION: f32 = 0.5;
 
 pub struct Demo {
     window: Arc<Window>,
@@ -40,6 +40,8 @@ pub struct Demo {
     occlusion_map: egui::TextureId,
     hud: Hud,
     desk: Desk,
+    /// The last settings that the device took.
+    accepted: Settings,
     world: World,
     clock: FrameClock,
     started: Instant,
@@ -73,6 +75,8 @@ impl Demo {
             };
             if args.quality.is_none() && args.settings.is_none() && args.range.is_none() {
                 desk.settings.set_quality(grass::Tier::Low);
+                // The picture is so small that finer blades cost little.
+                desk.settings.quality = grass::Tier::Medium.quality();
             }
         }
         let display = Display {
@@ -99,6 +103,7 @@ impl Demo {
             renderer,
             gui,
             hud: Hud::default(),
+            accepted: desk.settings.clone(),
             clock: FrameClock::new(desk.settings.clock())?,
             started: Instant::now(),
             frames_left: args.frames,
@@ -226,6 +231,16 @@ impl Demo {
                 controls::apply(context, frame.real_delta.as_secs_f32(), desk, world, field);
             }
         });
+        if desk.settings != self.accepted {
+            // Stopping here would lose whatever has been painted.
+            match self.renderer.try_settings(world, &desk.settings) {
+                Ok(()) => self.accepted = desk.settings.clone(),
+                Err(error) => {
+                    desk.say(error.to_string());
+                    desk.settings = self.accepted.clone();
+                }
+            }
+        }
         world.wind.set_settings(desk.settings.wind)?;
         self.clock.set_paused(desk.is_paused);
         self.clock.set_speed(if desk.is_slow { 0.2 } else { 1.0 })?;

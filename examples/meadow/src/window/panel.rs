@@ -25,7 +25,7 @@ pub fn show(
     let height = context.content_rect().height() - 110.0;
     window
         .resizable(false)
-        .default_width(270.0)
+        .default_width(325.0)
         .show(context, |ui| {
             egui::ScrollArea::vertical()
                 .min_scrolled_height(height)
@@ -162,7 +162,7 @@ fn species(ui: &mut Ui, desk: &mut Desk) {
     let name = |index| species_name(index, &all[index]);
     egui::ComboBox::from_id_salt("species").show_index(ui, &mut desk.species, all.len(), name);
     let plant = &mut all[desk.species];
-    ui.add(slider(&mut plant.weight, 0.001..=100.0, "weight").logarithmic(true));
+    ui.add(slider(&mut plant.weight, 0.001..=1000.0, "weight").logarithmic(true));
     ui.add(slider(&mut plant.patchiness, 0.0..=1.0, "patchiness"));
     let [shortest, longest] = &mut plant.height;
     ui.add(slider(longest, 0.02..=3.0, "longest, m"));

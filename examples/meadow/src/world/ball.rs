@@ -13,6 +13,9 @@ pub const RADIUS: f32 = 0.6;
 const ACCELERATION: f32 = 13.0;
 /// The upward acceleration when wholly under water.
 const BUOYANCY: f32 = 24.0;
+/// Angular damping, each second.
+const ROLLING_DRAG: f32 = 1.6;
+const BRAKING: f32 = 30.0;
 const PATCH_RADIUS_CELLS: u32 = 16;
 const OBSTACLE_RADIUS: f32 = 40.0;
 const TRUNK_RADIUS: f32 = 0.38;
@@ -34,7 +37,6 @@ impl Ball {
         let mut physics = PhysicsWorld::new();
         let body = RigidBodyBuilder::dynamic()
             .linear_damping(0.35)
-            .angular_damping(1.6)
             .can_sleep(false);
         let collider = ColliderBuilder::ball(RADIUS).friction(1.0).restitution(0.3);
         Self {
@@ -75,6 +77,12 @@ impl Ball {
             let submerged = ((WATER_LEVEL - centre.y as f32) / RADIUS * 0.5 + 0.5).min(1.0);
             acceleration += (Vec3::Y * BUOYANCY - body.linvel() * 4.0) * submerged;
         }
+        // Long grass stops a ball that nobody pushes, even on a slope.
+        body.set_angular_damping(if steering == Vec2::ZERO {
+            BRAKING
+        } else {
+            ROLLING_DRAG
+        });
         body.apply_impulse(acceleration * body.mass() * seconds, true);
         self.physics.integration_parameters.dt = seconds;
         self.physics.step();

@@ -134,7 +134,7 @@ impl Weather {
         let zenith = low.zenith.lerp(high.zenith, t);
         let horizon_sunward = low.horizon_sunward.lerp(high.horizon_sunward, t);
         let horizon_opposite = low.horizon_opposite.lerp(high.horizon_opposite, t);
-        let sky_light = zenith * 0.6 + (horizon_sunward + horizon_opposite) * 0.25;
+        let sky_light = zenith * 0.8 + (horizon_sunward + horizon_opposite) * 0.33;
         Daylight {
             to_sun,
             haze_per_metre: self.visibility.recip(),

@@ -6,6 +6,7 @@ pub mod daylight;
 pub mod garden;
 pub mod hills;
 pub mod land;
+mod lookout;
 pub mod scatter;
 
 use std::time::Duration;
@@ -16,6 +17,7 @@ use wind_field::{Wind, WindError};
 
 use self::ball::Ball;
 use self::camera::{Camera, direction};
+use self::daylight::Weather;
 use self::land::Land;
 use self::scatter::Props;
 use crate::args::Args;
@@ -47,8 +49,12 @@ pub struct World {
 
 impl World {
     pub fn new(args: &Args, settings: &Settings) -> Result<Self> {
-        let pose = args.camera.unwrap_or_default();
         let land = Land::new(args)?;
+        let mut pose = args.camera.unwrap_or_default();
+        if args.camera.is_none() && !land.is_valley {
+            // The usual sun, so that moving the sun does not move the camera.
+            pose.position = lookout::find(&land.heights, Weather::default().daylight().to_sun);
+        }
         let feet = land.standing_at(pose.position);
         let is_rolling = args.camera.is_none() && !args.is_headless();
         let ball_ahead = if is_rolling {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use fastnoise_lite::FractalType;
 use fastrand::Rng;
-use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec2, vec3};
+use glam::{DVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, ivec2, vec2, vec3};
 use terrain_hzb::Instance;
 
 use super::hills::{self, Noise};
@@ -17,6 +17,10 @@ use crate::art::{between, smoothstep};
 const RADIUS: f32 = 2200.0;
 /// Metres between the places that are offered to a tree or a rock.
 const SPACING: f32 = 6.5;
+/// Metres round the start with no props at all.
+const CLEARING: f32 = 20.0;
+/// Spreads the seeds of neighbouring places apart.
+const SEED_MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 pub const TREE_RANGE: f32 = 3200.0;
 const ROCK_RANGE_PER_METRE: f32 = 260.0;
 
@@ -75,34 +79,41 @@ pub struct Props {
 }
 
 impl Props {
-    /// Scatters them round `start`, a place on the map, and leaves a clearing there.
+    /// Scatters them round `start`, a place on the map. A place gets the same prop whatever the
+    /// start, but for a clearing there.
     pub fn scatter(land: &Land, start: Vec2) -> Self {
         let woods = Noise::new(21, 420.0, 3, FractalType::FBm);
         let autumn = Noise::new(5, 170.0, 2, FractalType::FBm);
-        let random = &mut Rng::with_seed(1);
-        let (mut trees, mut rocks) = landmarks(land, random);
+        let (mut trees, mut rocks) = landmarks(land, &mut Rng::with_seed(1));
 
-        // A valley looks the same from wherever one starts in it.
-        let middle = if land.is_valley { Vec2::ZERO } else { start };
+        // The home valley is laid out round its centre, and stays so.
+        let is_home = land.is_valley && land.centre == DVec3::ZERO;
+        let start = if is_home { Vec2::ZERO } else { start };
         let steps = (RADIUS / SPACING) as i32;
-        let grid =
-            (-steps..steps).flat_map(|z| (-steps..steps).map(move |x| vec2(x as f32, z as f32)));
-        for step in grid {
-            let offset = (step + vec2(random.f32(), random.f32())) * SPACING;
-            let place = middle + offset;
-            if offset.length() > RADIUS || is_kept_clear(land, place, offset) {
+        for step in (-steps..steps).flat_map(|z| (-steps..steps).map(move |x| ivec2(x, z))) {
+            let cell = (start / SPACING).as_ivec2().wrapping_add(step);
+            let random =
+                &mut Rng::with_seed(bytemuck::cast::<_, u64>(cell).wrapping_mul(SEED_MIXER));
+            let place = (cell.as_vec2() + vec2(random.f32(), random.f32())) * SPACING;
+            let from_start = place.distance(start);
+            if !(CLEARING..RADIUS).contains(&from_start) || is_kept_clear(land, place) {
                 continue;
             }
-            let Some(position) = land.ground_at(place) else {
+            let Some(position) = land
+                .ground_at(place)
+                .filter(|at| !land.is_under_water(at.y - 0.8))
+            else {
                 continue;
             };
-            let noise_at = DVec2::from(place);
-            let upland = smoothstep(350.0, 1100.0, offset.length());
-            let wooded = smoothstep(0.3, 0.48, woods.at(noise_at) + 0.3 * upland);
+            let upland = if land.is_valley {
+                smoothstep(350.0, 1100.0, place.length())
+            } else {
+                0.5
+            };
+            let wooded = smoothstep(0.3, 0.48, woods.at(place.into()) + 0.3 * upland);
+            let tree_share = 0.003 + 0.78 * wooded * smoothstep(70.0, 110.0, from_start);
             let chance = random.f32();
-            if land.is_under_water(position.y - 0.8) {
-                continue;
-            } else if chance > 0.93 {
+            if chance > 0.93 {
                 let scale = 0.35 + 2.0 * random.f32().powi(5);
                 rocks.push(Prop::rock(
                     position,
@@ -110,8 +121,8 @@ impl Props {
                     between(random, 0.55, 0.9),
                     random,
                 ));
-            } else if chance < 0.003 + 0.78 * wooded && land.normal_at(place).y > 0.8 {
-                let (color, variant) = species(autumn.at(noise_at), upland, random);
+            } else if chance < tree_share && land.normal_at(place).y > 0.8 {
+                let (color, variant) = species(autumn.at(place.into()), upland, random);
                 let scale = between(random, 0.75, 1.35);
                 trees.push(Prop::tree(position, scale, color, variant, random));
             }
@@ -149,11 +160,10 @@ impl Props {
     }
 }
 
-fn is_kept_clear(land: &Land, place: Vec2, from_start: Vec2) -> bool {
-    let near_landmark = || (land.landmarks.iter()).any(|mark| mark.place.distance(place) < 26.0);
-    let hides_lake = (place.x - 35.0).abs() < 60.0 && (hills::LAKE.y..-120.0).contains(&place.y);
-    let in_the_way = || hides_lake || hills::beyond_pitch(place) < 14.0 || near_landmark();
-    from_start.length() < 14.0 || land.is_valley && in_the_way()
+fn is_kept_clear(land: &Land, place: Vec2) -> bool {
+    let near_landmark = (land.landmarks.iter()).any(|mark| mark.place.distance(place) < 26.0);
+    let hides_lake = (place.x - 25.0).abs() < 65.0 && (hills::LAKE.y..0.0).contains(&place.y);
+    land.is_valley && (near_landmark || hides_lake || hills::beyond_pitch(place) < 14.0)
 }
 
 fn species(autumn: f32, upland: f32, random: &mut Rng) -> (Vec3, u32) {
