@@ -11,7 +11,7 @@ fn cloud_mass(noise: vec4f) -> f32 {
 fn veiled(clear: vec3f, on_layer: vec2f, height: f32) -> vec3f {
     let noise = scene_noise(on_layer * vec2f(0.035, 0.16) + on_layer.yx * 0.03 + scene.cloud_drift);
     let veil = smoothstep(0.45, 0.95, noise.r + 0.25 * (noise.b - 0.5)) * saturate(8.0 * height);
-    return mix(clear, scene.daylight.sun * 0.25 + clear * 0.6, veil * scene.daylight.cloud_cover);
+    return mix(clear, scene.daylight.sun * 0.32 + clear * 0.6, veil * scene.daylight.cloud_cover);
 }
 
 fn cloudy_sky(direction: vec3f) -> vec3f {
@@ -32,9 +32,9 @@ fn cloudy_sky(direction: vec3f) -> vec3f {
     let near = max(cloud_mass(scene_noise(uv + sunward)), 0.0);
     let far = max(cloud_mass(scene_noise(uv + 3.0 * sunward)), 0.0);
     let exposed = exp2(-7.0 * near - 8.0 * far + 3.0 * density + 0.8 * (detail.g + detail.r - 1.0));
-    let lining = 0.05 / (1.08 - dot(direction, light.to_sun)) * exp2(-22.0 * max(density, 0.0));
-    let shade = mix(light.zenith, light.horizon_opposite, 0.5) * 0.72 + light.sun * 0.034;
-    let color = shade + light.sun * (0.3 * exposed + lining);
+    let lining = 0.065 / (1.08 - dot(direction, light.to_sun)) * exp2(-22.0 * max(density, 0.0));
+    let shade = mix(light.zenith, light.horizon_opposite, 0.55) * vec3f(0.66, 0.74, 0.72) + light.sun * 0.042;
+    let color = shade + light.sun * (0.42 * exposed + lining);
     let opacity = smoothstep(-0.01, 0.1, density) * smoothstep(0.0, 0.17, direction.y);
     return mix(clear, color, opacity);
 }

@@ -73,7 +73,7 @@ fn scene_clear_sky(direction: vec3f) -> vec3f {
     let horizon = mix(light.horizon_opposite, light.horizon_sunward, sunward * sunward * sunward);
     // Red gives out first, so the sky climbs through pale green-blue and never through mauve.
     let thickness = exp2(vec3f(-9.5, -6.8, -6.0) * max(direction.y, 0.0));
-    let glow = 0.0028 / (1.016 - facing);
+    let glow = 0.0035 / (1.016 - facing);
     return mix(light.zenith, horizon, thickness) + light.sun * glow;
 }
 
@@ -98,7 +98,7 @@ fn scene_hazed(color: vec3f, position: vec3f) -> vec3f {
 fn scene_cloud_shadow(position: vec3f) -> f32 {
     let uv = (position.xz - scene.map_centre.xz) / CLOUD_SHADOW_METRES + scene.cloud_drift;
     let threshold = 0.76 - 0.4 * scene.daylight.cloud_cover;
-    return 1.0 - 0.7 * smoothstep(threshold, threshold + 0.09, scene_noise(uv).r);
+    return 1.0 - 0.6 * smoothstep(threshold, threshold + 0.09, scene_noise(uv).r);
 }
 
 // The share of the sun that reaches a point. It is first moved a texel or two along `away`,

@@ -31,7 +31,7 @@ fn fragment(point: ScreenPoint) -> @location(0) vec4f {
     let facing = dot(direction, scene.daylight.to_sun);
     let disc = smoothstep(SUN_COSINE - 1.2e-4, SUN_COSINE + 4e-5, facing);
     // Stands in for the glare in a lens.
-    let halo = 7e-4 / (1.0007 - facing);
+    let halo = 8e-4 / (1.0007 - facing);
     var color = cloudy_sky(direction) + scene.daylight.sun * (4.0 * disc * disc + halo);
     if direction.y < HIGHEST_RANGE {
         color = behind_ranges(color, direction);

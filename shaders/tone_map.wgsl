@@ -4,7 +4,7 @@
 
 // The curve is straight up to here, so that mid-tones keep their colour.
 const SHOULDER = 0.42;
-const TOE = 0.012;
+const TOE = 0.016;
 const VIGNETTE = 0.09;
 
 fn film_curve(light: vec3f) -> vec3f {

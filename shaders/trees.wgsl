@@ -74,7 +74,7 @@ fn tree_light(corner: TreeCorner, color: vec3f) -> vec3f {
     let sunlight = light.sun * scene_sunlight_or(probe, light.to_sun, in_a_wood);
     let backlit = saturate(dot(normalize(corner.position - scene.eye), light.to_sun));
     let through = vec3f(1.15, 1.05, 0.4) * (0.12 + 0.5 * backlit * backlit) * corner.openness;
-    return color * (sunlight * (saturate(0.3 + 0.7 * facing) * 0.85 + through) + ambient * 1.2);
+    return color * (sunlight * (saturate(0.3 + 0.7 * facing) * (0.25 + 0.75 * corner.openness) + through) + ambient * 1.2);
 }
 
 @vertex
@@ -111,7 +111,7 @@ fn depth_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) inst
 
 @fragment
 fn depth_fragment(point: TreeOutline) {
-    if textureSampleLevel(foliage, scene_sampler, point.uv, point.layer, 2.0).a < 0.45 {
+    if textureSampleLevel(foliage, scene_sampler, point.uv, point.layer, 3.0).a < 0.45 {
         discard;
     }
 }

@@ -5,7 +5,7 @@ override CENTRE_X: f32;
 override CENTRE_Z: f32;
 
 const DEEP_COLOR = vec3f(0.008, 0.04, 0.045);
-const HILL_COLOR = vec3f(0.035, 0.06, 0.02);
+const HILL_COLOR = vec3f(0.065, 0.1, 0.025);
 const REFLECTION_STEPS = 7;
 
 struct WaterPoint {

@@ -13,10 +13,10 @@ const JPEG_QUALITY: u8 = 80;
 
 /// Each picture's name, and the demo's flags for it.
 const PICTURES: [(&str, &str); 10] = [
-    ("meadow", "--time 3"),
+    ("meadow", "--time 1"),
     ("low-sun", "--sun -42,6 --camera 2,-8,1.5,-34,2"),
     ("close-up", "--sun -50,15 --camera -6,-4,0.75,-30,2"),
-    ("gust", "--gust --time 2.4 --camera 20,-20,2,10,-2"),
+    ("gust", "--gust --time 2.4 --camera -6,-10,1.7,-12,0"),
     ("from-above", "--sun -70,16 --camera 40,40,26,-4,-13"),
     (
         "lawn",
@@ -24,19 +24,19 @@ const PICTURES: [(&str, &str); 10] = [
     ),
     (
         "savanna",
-        "--preset savanna --sun -110,13 --camera -160,52,1.7,-66,2",
+        "--preset savanna --sun -130,13 --camera -165,50,2.2,-62,3",
     ),
     (
         "wheat",
-        "--preset wheat --sun -60,12 --camera -10,-25,1.9,-14,-1",
+        "--preset wheat --sun -85,10 --camera -10,-25,1.3,-14,1",
     ),
     (
         "alpine",
-        "--preset alpine --sun 130,32 --camera 900,-900,1.2,-120,-8",
+        "--preset alpine --sun -15,36 --camera 14,-14,0.7,14,-7",
     ),
     (
         "stylised",
-        "--preset stylised --sun 60,45 --camera -12,-30,1.7,-16,2",
+        "--preset stylised --sun 70,25 --camera 8,-100,1.7,8,1",
     ),
 ];
 

@@ -96,14 +96,14 @@ pub enum Layer {
 
 /// One image for each [`Layer`], in order.
 pub fn foliage() -> [Image; 3] {
-    const SIDE: usize = 128;
+    const SIDE: usize = 256;
     let grain = TilingNoise::new(5);
     let bark = |uv: Vec2| {
         let furrows = grain.fractal(vec2(uv.x, uv.y * 0.25), 8, 3, f32::abs);
         vec4(0.3 + furrows, 0.5, 0.0, 1.0)
     };
     [
-        spray(SIDE, 70, vec2(0.075, 0.042), 1.3),
+        spray(SIDE, 150, vec2(0.052, 0.028), 1.3),
         spray(SIDE, 190, vec2(0.12, 0.014), 0.45),
         Image::from_fn(SIDE, bark),
     ]
@@ -123,7 +123,10 @@ fn spray(side: usize, count: usize, half_size: Vec2, disorder: f32) -> Image {
         .collect();
     Image::from_fn(side, |uv| {
         let clear = vec4(0.65, 0.5, 0.0, 0.0);
-        leaves.iter().fold(clear, |under, &(centre, turn, color)| {
+        let near = leaves
+            .iter()
+            .filter(|leaf| leaf.0.distance_squared(uv) < half_size.length_squared());
+        near.fold(clear, |under, &(centre, turn, color)| {
             let on_leaf = turn.rotate(uv - centre) / half_size;
             let inside = (1.0 - on_leaf.x * on_leaf.x - on_leaf.y.abs()) * half_size.y;
             let leaf = vec4(color.x * (0.9 + 0.1 * on_leaf.x), color.y, 0.0, 1.0);

@@ -193,6 +193,10 @@ impl Meadow {
     }
 
     pub fn draw_shadow(&self, pass: &mut wgpu::RenderPass) -> Result<()> {
-        Ok(self.caster.draw(pass, &self.shadow)?)
+        // Shadows of single blades would speckle the stylised look's flat colour.
+        if self.field.settings().style == grass::Style::Natural {
+            self.caster.draw(pass, &self.shadow)?;
+        }
+        Ok(())
     }
 }

@@ -78,7 +78,7 @@ const PALETTES: [Palette; 6] = [
     },
     Palette {
         elevation: 2.0,
-        sun: vec3(2.6, 0.95, 0.28),
+        sun: vec3(2.1, 0.76, 0.22),
         zenith: vec3(0.06, 0.11, 0.26),
         horizon_sunward: vec3(1.3, 0.52, 0.14),
         horizon_opposite: vec3(0.34, 0.26, 0.32),
@@ -86,7 +86,7 @@ const PALETTES: [Palette; 6] = [
     },
     Palette {
         elevation: 9.0,
-        sun: vec3(3.3, 1.95, 0.85),
+        sun: vec3(2.6, 1.56, 0.68),
         zenith: vec3(0.08, 0.2, 0.44),
         horizon_sunward: vec3(1.35, 0.85, 0.36),
         horizon_opposite: vec3(0.45, 0.45, 0.53),
@@ -94,7 +94,7 @@ const PALETTES: [Palette; 6] = [
     },
     Palette {
         elevation: 24.0,
-        sun: vec3(3.3, 2.7, 1.85),
+        sun: vec3(2.6, 2.16, 1.48),
         zenith: vec3(0.07, 0.21, 0.58),
         horizon_sunward: vec3(0.86, 0.82, 0.72),
         horizon_opposite: vec3(0.48, 0.62, 0.8),
@@ -102,11 +102,11 @@ const PALETTES: [Palette; 6] = [
     },
     Palette {
         elevation: 60.0,
-        sun: vec3(3.1, 2.9, 2.5),
+        sun: vec3(2.4, 2.25, 1.95),
         zenith: vec3(0.07, 0.22, 0.66),
         horizon_sunward: vec3(0.7, 0.8, 0.9),
         horizon_opposite: vec3(0.55, 0.7, 0.9),
-        exposure: 0.85,
+        exposure: 0.9,
     },
 ];
 
@@ -134,7 +134,7 @@ impl Weather {
         let zenith = low.zenith.lerp(high.zenith, t);
         let horizon_sunward = low.horizon_sunward.lerp(high.horizon_sunward, t);
         let horizon_opposite = low.horizon_opposite.lerp(high.horizon_opposite, t);
-        let sky_light = zenith * 0.8 + (horizon_sunward + horizon_opposite) * 0.33;
+        let sky_light = zenith * 0.7 + (horizon_sunward + horizon_opposite) * 0.28;
         Daylight {
             to_sun,
             haze_per_metre: self.visibility.recip(),

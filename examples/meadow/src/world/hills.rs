@@ -60,7 +60,7 @@ pub fn beyond_pitch(place: Vec2) -> f32 {
 /// The valley round `centre`.
 pub fn generate(centre: DVec2) -> Heightfield {
     let rolling = Noise::new(7, 520.0, 3, FractalType::FBm);
-    let ridges = Noise::new(3, 2300.0, 5, FractalType::Ridged);
+    let ridges = Noise::new(3, 2300.0, 6, FractalType::Ridged);
     let height = |vertex: UVec2| {
         let place = (vertex.as_vec2() - (SIDE / 2) as f32) * CELL;
         let position = centre + place.as_dvec2();
