@@ -13,6 +13,15 @@ pub fn software_adapter() -> bool {
     Gpu::adapter().get_info().device_type == wgpu::DeviceType::Cpu
 }
 
+/// The adapter, its back end and its driver, for [`Row::adapter`].
+pub fn adapter_name() -> String {
+    let info = Gpu::adapter().get_info();
+    format!(
+        "{}, {:?}, {} {}",
+        info.name, info.backend, info.driver, info.driver_info
+    )
+}
+
 /// Times whatever is recorded between two timestamps: compute passes, render passes and copies.
 pub struct GpuTimer<'a> {
     gpu: &'a Gpu,
@@ -97,11 +106,7 @@ impl Case<'_, '_> {
             };
             (0..submissions).map(time_submission).sum()
         });
-        let info = Gpu::adapter().get_info();
-        row.adapter = Some(format!(
-            "{}, {:?}, {} {}",
-            info.name, info.backend, info.driver, info.driver_info
-        ));
+        row.adapter = Some(adapter_name());
         row
     }
 }

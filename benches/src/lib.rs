@@ -64,5 +64,5 @@ mod harness;
 #[cfg(doctest)]
 mod manual;
 
-pub use gpu::{GpuTimer, software_adapter};
+pub use gpu::{GpuTimer, adapter_name, software_adapter};
 pub use harness::{Case, Row, Suite};

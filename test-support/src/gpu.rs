@@ -92,6 +92,52 @@ impl Gpu {
             })
     }
 
+    /// A layout of `count` storage buffers, which only a compute stage may write.
+    pub fn storage_layout(
+        &self,
+        visibility: wgpu::ShaderStages,
+        count: u32,
+    ) -> wgpu::BindGroupLayout {
+        let read_only = visibility != wgpu::ShaderStages::COMPUTE;
+        let entry = |binding| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Storage { read_only },
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
+            count: None,
+        };
+        let entries = &(0..count).map(entry).collect::<Vec<_>>();
+        self.device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries,
+            })
+    }
+
+    /// A group of whole buffers at bindings 0, 1, 2 and so on.
+    pub fn bind_buffers(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        buffers: &[&wgpu::Buffer],
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, buffer)| wgpu::BindGroupEntry {
+            binding,
+            resource: wgpu::Buffer::as_entire_binding(buffer),
+        };
+        let entries = &(0..)
+            .zip(buffers.iter().copied())
+            .map(entry)
+            .collect::<Vec<_>>();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries,
+        })
+    }
+
     /// A render target that can be sampled and, with one sample, read back.
     pub fn target(
         &self,

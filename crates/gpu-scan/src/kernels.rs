@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 use wgpu::BufferUsages;
-use wgpu::util::DeviceExt;
 
 use crate::Error;
 use crate::binding::{Binding, check_size_limit};
@@ -171,9 +170,17 @@ pub(crate) fn constant(
     contents: &[u8],
     usage: BufferUsages,
 ) -> wgpu::Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("gpu-scan constants"),
-        contents,
+        size: contents.len() as u64,
         usage,
-    })
+        mapped_at_creation: true,
+    });
+    // Mapping fails once the device is lost, where wgpu's `create_buffer_init` would panic.
+    if let Ok(mut bytes) = buffer.get_mapped_range_mut(..) {
+        bytes.copy_from_slice(contents);
+        drop(bytes);
+        buffer.unmap();
+    }
+    buffer
 }

@@ -85,10 +85,7 @@ fn render(host: &Host, size: UVec2, casters: Casters) -> Result<Picture> {
         ..ViewSettings::default()
     };
     let mut view = View::new(&field, view_settings)?;
-    let mut caster_settings = ViewSettings::shadow(2.0 * REACH);
-    // Casters thin out by the main view's pixels. This keeps them in a small picture too.
-    caster_settings.quality.thinnest = 1.0;
-    let mut caster = View::new(&field, caster_settings)?;
+    let mut caster = View::new(&field, ViewSettings::shadow(2.0 * REACH))?;
 
     let depth_only = Pass::depth_only(DEPTH, NEARER);
     let lookup = [SCENE_WGSL, include_str!("shaders/shadow_hook.wgsl")].concat();

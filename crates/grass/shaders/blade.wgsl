@@ -9,8 +9,9 @@ struct GrassBlade {
     control: u32,
     tip: u32,
     spine_z: u32,
-    // Half the width is a quadratic Bezier too: two f16, then an f16, segments in sixteenths, and
-    // the species in four bits under the ring.
+    // Half the width is a quadratic Bezier too. Its first two coefficients are f16. `end` has four
+    // bytes: the third as a share of the second, the canopy's top above the root in units of reach,
+    // segments in sixteenths, and the species in four bits under the ring.
     widths: u32,
     end: u32,
     // Root and tip: square roots of albedo, and occlusion. Then the side vector and sunlight as
@@ -27,6 +28,7 @@ struct GrassBladeMotion {
 
 // The side vector can be longer than 1 after thickening.
 const GRASS_SIDE_SCALE = 1.5;
+const GRASS_RUNG_BIAS = 0.4;
 
 struct GrassSpine {
     root: vec3f,
@@ -64,18 +66,28 @@ fn grass_shape(blade: GrassBlade) -> GrassShape {
     let z = unpack2x16snorm(blade.spine_z);
     let control = vec3f(unpack2x16snorm(blade.control), z.x) * grass_field.reach;
     let tip = vec3f(unpack2x16snorm(blade.tip), z.y) * grass_field.reach;
-    let half_widths = vec3f(unpack2x16float(blade.widths), unpack2x16float(blade.end & 0xffffu).x);
+    let widths = unpack2x16float(blade.widths);
+    let half_widths = vec3f(widths, widths.y * unpack4x8unorm(blade.end).x);
     let segments = f32((blade.end >> 16u) & 0xffu) / 16.0;
     return GrassShape(GrassSpine(blade.root, control, tip), grass_side(blade.paint), half_widths, segments);
+}
+
+fn grass_species(blade: GrassBlade) -> u32 {
+    return (blade.end >> 24u) & 15u;
 }
 
 fn grass_ring(blade: GrassBlade) -> u32 {
     return blade.end >> 28u;
 }
 
-// Where one pair of vertices lies along the spine.
+fn grass_below_canopy(blade: GrassBlade, position: vec3f) -> f32 {
+    return max(unpack4x8unorm(blade.end).y * grass_field.reach - dot(position - blade.root, grass_up(blade.root)), 0.0);
+}
+
+// Where one pair of vertices lies along the spine. They gather towards the tip, which is what shows.
 fn grass_rung_along(shape: GrassShape, rung: u32) -> f32 {
-    return min(f32(rung) / shape.segments, 1.0);
+    let even = min(f32(rung) / shape.segments, 1.0);
+    return even + GRASS_RUNG_BIAS * even * (1.0 - even);
 }
 
 // `along` runs from 0 at the root to 1 at the tip, and `across` from -1 to 1.
@@ -102,11 +114,18 @@ fn grass_unpack_colour(bits: u32) -> vec4f {
     return vec4f(stored.rgb * stored.rgb, stored.a);
 }
 
+// How much darker the midrib is than the edges.
+fn grass_rib(paint: vec4u) -> f32 {
+    return select(0.3 * unpack4x8snorm(paint.w).w, 0.0, grass_field.stylised != 0u);
+}
+
+fn grass_ribbed(rib: f32, across: f32) -> f32 {
+    return 1.0 + rib * (abs(across) - 0.5);
+}
+
 fn grass_colour(paint: vec4u, along: f32, across: f32) -> vec4f {
     let colour = grass_gradient(grass_unpack_colour(paint.x), grass_unpack_colour(paint.y), along);
-    // A darker midrib, which leaves the mean as it was.
-    let detail = select(unpack4x8snorm(paint.w).w, 0.0, grass_field.stylised != 0u);
-    return vec4f(colour.rgb * (1.0 + 0.3 * detail * (abs(across) - 0.5)), colour.a);
+    return vec4f(colour.rgb * grass_ribbed(grass_rib(paint), across), colour.a);
 }
 
 fn grass_look(paint: vec4u, position: vec3f, flat_normal: vec3f, along: f32, across: f32) -> GrassLook {

@@ -4,7 +4,7 @@ fn grass_species_candidates(tile: GrassTile, index: u32, scale: f32) -> u32 {
     let species = grass_field.species[index];
     let natural = select(0.0, species.share * (1.0 + species.patchiness), (tile.planted & GRASS_MIX_PLANTED) != 0u);
     let share = max(natural, f32((tile.planted >> index) & 1u));
-    let cut = grass_thinning(species.visible_width, tile.distance, scale).cut;
+    let cut = grass_cut(species.visible_width, tile.distance, scale);
     let density = grass_field.density * grass_view.density * tile.density * share * min(cut, 1.0);
     // The cap only keeps the sums inside a u32: that many would never fit a budget.
     return u32(clamp(ceil(density * tile.area - tile.phase), 0.0, 1e7)) * species.strips;

@@ -2,6 +2,9 @@
 
 @group(0) @binding(17) var<storage> grass_visibility: array<vec2u>;
 
+// The rows that have any hit: see `rasterise.wgsl`.
+@group(0) @binding(18) var<uniform> grass_touched: vec2u;
+
 override GRASS_TARGET_SAMPLES = 1u;
 override GRASS_TARGET_BLENDS = false;
 
@@ -11,10 +14,12 @@ struct GrassCover {
     @location(0) pixel: vec2f,
 }
 
-// Four vertices of a triangle strip over the band.
+// Four vertices of a triangle strip over the rows of the band that have grass, which spares the sky.
 @vertex
 fn grass_cover_band(@builtin(vertex_index) index: u32) -> GrassCover {
-    let pixel = vec2f(vec2u((index & 1u) * grass_view.size.x, grass_band.first_row + (index >> 1u) * grass_band.rows));
+    let top = max(grass_view.size.y - grass_touched.x, grass_band.first_row);
+    let bottom = max(min(grass_touched.y, grass_band.first_row + grass_band.rows), top);
+    let pixel = vec2f(vec2u((index & 1u) * grass_view.size.x, select(top, bottom, index > 1u)));
     let clip = pixel / vec2f(grass_view.size) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
     return GrassCover(vec4f(clip, 0.5, 1.0), pixel);
 }
@@ -88,6 +93,7 @@ fn grass_pixel_surface(cover: GrassCover, front: GrassFront) -> GrassSurface {
     if GRASS_TARGET_BLENDS && GRASS_TARGET_SAMPLES == 1u {
         surface.coverage = covered / f32(grass_view.samples);
     }
+    surface.below_canopy = grass_below_canopy(blade, front.position);
     surface.motion = grass_motion(front.hit.blade, front.position, front.hit.along);
     surface.pixel = vec4f(cover.clip.xy, front.depth, 1.0 / (grass_view.clip_from_world * vec4f(front.position, 1.0)).w);
     surface.ring = grass_ring(blade);

@@ -39,17 +39,19 @@ fn grass_segments(spine: GrassSpine, half_widths: vec3f, pixel_size: f32) -> f32
     return round(16.0 * max(min(segments, grass_view.max_segments), least)) / 16.0;
 }
 
-// Straight segments cut the corners off a curved outline. This gives their area back.
-fn grass_area_gain(half_widths: vec3f, segments: f32) -> f32 {
-    let area = (half_widths.x + half_widths.y + half_widths.z) / 3.0;
-    let last = fract(segments);
-    let cubes = (floor(segments) + last * last * last) / (segments * segments * segments);
-    return area / max(area + (half_widths.x - 2.0 * half_widths.y + half_widths.z) * cubes / 6.0, 1e-9);
-}
-
+// Straight segments cut the corners off a curve, always on its inner side. Moving their ends out
+// by the mean of that leaves less than half the error, and the outline keeps its area.
 fn grass_strip_shape(plant: GrassPlant, strip: u32, pose: GrassPose, to_viewer: vec3f, half_widths: vec3f, segments: f32) -> GrassShape {
+    let last = fract(segments);
+    let mean_cut = (floor(segments) + last * last * last) / (6.0 * segments * segments * segments);
+    let area = (half_widths.x + half_widths.y + half_widths.z) / 3.0;
+    let lost = (2.0 * half_widths.y - half_widths.x - half_widths.z) * mean_cut;
+    // The root stays where it is, and so does a stem's tip, which carries a head.
+    let outwards = (2.0 * pose.spine.control - pose.spine.tip) * mean_cut;
+    let tip = pose.spine.tip + outwards * select(0.35, 0.0, half_widths.z > 0.0);
+    let spine = GrassSpine(pose.spine.root, pose.spine.control + 1.7 * outwards, tip);
     let side = grass_thickened(pose, to_viewer, select(0.4, 0.9, grass_is_round(plant, strip)));
-    return GrassShape(pose.spine, side, half_widths * grass_area_gain(half_widths, segments), segments);
+    return GrassShape(spine, side, half_widths * area / max(area - lost, 1e-9), segments);
 }
 
 struct GrassFidelity {
@@ -62,15 +64,16 @@ struct GrassFidelity {
 
 fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape, fidelity: GrassFidelity) -> vec4u {
     let own = grass_colours(plant, strip, site.habitat.dryness);
-    // The rays that meet a blade meet it near the top, which matters when they are low.
-    let top = site.stance.root + site.stance.up * (0.8 * grass_field.canopy_height * site.habitat.height);
-    let mean = grass_canopy(site.habitat, site.stance.ground_normal, grass_towards(grass_view.detail_viewer, top)).colour;
-    // A flower is too bright to lose its colour as early as a blade does.
-    let kept = select(fidelity.detail, sqrt(fidelity.detail), grass_is_head(plant, strip));
-    let shade = vec4f(mix(vec3f(1.0), plant.clump_shade, select(fidelity.clump_detail, 0.0, grass_is_head(plant, strip))), 1.0);
-    // Few segments sharpen the tips and lost coverage opens gaps. Both let the eye deeper in than
-    // it would see, so the colour of the depths is raised to match.
-    let depth = (1.0 - 0.22 / (shape.segments * shape.segments)) * pow(clamp(fidelity.coverage, 1e-4, 1.0), 0.4);
+    let mean = grass_canopy(site.habitat, grass_elevation_of_top(site.stance.root, site.stance.ground_normal, site.habitat)).colour;
+    // Gaps left by thinning would show dark roots that the whole stand hides. So the gradient goes
+    // with the coverage, and the plant keeps only its own shade. A flower is too bright to fade as early.
+    let is_head = grass_is_head(plant, strip);
+    let whole = sqrt(saturate(fidelity.coverage));
+    let kept = select(fidelity.detail, sqrt(fidelity.detail), is_head) * whole;
+    let own_shade = mix(vec3f(1.0), plant.shade, 2.0 * fidelity.detail * (1.0 - whole));
+    let shade = vec4f(own_shade * mix(vec3f(1.0), plant.clump_shade, select(fidelity.clump_detail, 0.0, is_head)), 1.0);
+    // Few segments sharpen the tips and let the eye in deeper, so the depths are lightened to match.
+    let depth = mix(0.8, 1.0, whole) - 0.12 / (shape.segments * shape.segments);
     var root = grass_weathered(mix(mean, mix(own.tip, own.root, depth), kept) * shade, site.habitat, site.wind);
     let tip = grass_weathered(mix(mean, own.tip, kept) * shade, site.habitat, site.wind);
     // Lying flat, the whole blade is in the light.
@@ -83,7 +86,7 @@ fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape
     );
 }
 
-fn grass_pack_blade(shape: GrassShape, paint: vec4u, species: u32, ring: u32) -> GrassBlade {
+fn grass_pack_blade(shape: GrassShape, paint: vec4u, canopy_top: f32, species: u32, ring: u32) -> GrassBlade {
     let control = shape.spine.control / grass_field.reach;
     let tip = shape.spine.tip / grass_field.reach;
     let tags = u32(shape.segments * 16.0) | (species << 8u) | (ring << 12u);
@@ -93,7 +96,7 @@ fn grass_pack_blade(shape: GrassShape, paint: vec4u, species: u32, ring: u32) ->
         pack2x16snorm(tip.xy),
         pack2x16snorm(vec2f(control.z, tip.z)),
         pack2x16float(shape.half_widths.xy),
-        pack2x16float(vec2f(shape.half_widths.z, 0.0)) | (tags << 16u),
+        pack4x8unorm(vec4f(shape.half_widths.z / max(shape.half_widths.y, 1e-9), canopy_top / grass_field.reach, 0.0, 0.0)) | (tags << 16u),
         paint,
     );
 }

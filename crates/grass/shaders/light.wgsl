@@ -9,15 +9,17 @@ const GRASS_LEAF_CONTRAST = 0.8;
 // Chlorophyll passes yellow-green.
 const GRASS_TRANSMISSION = vec3f(1.2, 1.15, 0.6);
 
-fn grass_gloss(normal: vec3f, to_viewer: vec3f, contrast: f32) -> f32 {
+fn grass_gloss(surface: GrassSurface, to_viewer: vec3f, contrast: f32) -> f32 {
     let halfway = normalize(to_viewer + grass_field.sun_direction + 1e-5);
     let incidence = saturate(dot(halfway, to_viewer));
     let grazing = (1.0 - incidence) * (1.0 - incidence);
     let fresnel = 0.04 + 0.16 * grazing * grazing;
-    let slope = grass_field.roughness * grass_field.roughness;
+    let slope = surface.roughness * surface.roughness;
     let exponent = 2.0 / (slope * slope);
-    let lobe = pow(saturate(dot(normal, halfway)), exponent) * (exponent + 2.0) * 0.5 / max(incidence, 0.5);
-    return 0.25 * fresnel * mix(1.0, min(lobe, 14.0), contrast);
+    let lobe = pow(saturate(dot(surface.leaf_normal, halfway)), exponent) * (exponent + 2.0) * 0.5 / max(incidence, 0.5);
+    // Fewer leaves face the sky than the horizon.
+    let upwards = dot(halfway, surface.ground_normal);
+    return 0.25 * fresnel * mix(1.05 - 0.75 * upwards * upwards, min(lobe, 10.0), contrast);
 }
 
 // Linear radiance. `shadow` is the host's own shadowing of the sun: 0 in shade and 1 in the light.
@@ -36,16 +38,23 @@ fn grass_light(surface: GrassSurface, shadow: f32) -> vec3f {
     let phase = dot(to_viewer, to_sun);
     let leaf_to_sun = dot(surface.leaf_normal, to_sun);
     let facing = mix(phase * (2.0 / 3.0), leaf_to_sun, contrast);
-    let squarely = 0.2 + mix(0.29 + 0.16 * phase * phase, leaf_to_sun * leaf_to_sun, contrast);
+    let squarely = 0.2 + mix(0.29 + 0.12 * phase * phase, leaf_to_sun * leaf_to_sun, contrast);
     let reflected = 0.5 * max(squarely + facing, 0.0);
     let backlit = saturate(-phase);
     let transmitted = 0.5 * max(squarely - facing, 0.0) * (1.0 + backlit * backlit * backlit);
     let diffuse = surface.albedo * (reflected + GRASS_TRANSMISSION * transmitted * surface.translucency);
-    let gloss = grass_gloss(surface.leaf_normal, to_viewer, contrast);
+    let gloss = grass_gloss(surface, to_viewer, contrast);
     // Upright leaves catch a low sun that flat ground would miss, until the hill itself hides it.
     let exposed = smoothstep(-0.08, 0.12, ground_to_sun) * (0.75 + 0.85 * saturate(ground_to_sun));
 
     let skyward = 0.78 + 0.22 * contrast * dot(surface.leaf_normal - to_viewer * (2.0 / 3.0), up);
     let ambient = mix(grass_field.bounce_colour, grass_field.sky_colour, skyward) * (surface.albedo + 0.012);
     return surface.occlusion * (ambient + sun * exposed * (diffuse + gloss));
+}
+
+// Where to look up a shadow map that grass is also drawn into: the point at which the sun's ray
+// enters the canopy. `occlusion` already holds the shade below that, at every distance, and to
+// count it twice would darken the grass just as far as the caster reaches.
+fn grass_shadow_position(surface: GrassSurface, to_sun: vec3f) -> vec3f {
+    return surface.position + to_sun * surface.below_canopy / max(dot(surface.ground_normal, to_sun), 0.15);
 }

@@ -2,6 +2,9 @@
 // triangles and shading the empty corners of 2 x 2 quads. This walks each segment's rows instead,
 // and records only which blade is nearest at each sample. `composite.wgsl` then shades a pixel once.
 
+// The rows touched, as two maxima that start from zero: from the bottom up, and from the top down.
+@group(0) @binding(22) var<storage, read_write> touched: array<atomic<u32>, 2>;
+
 const THREADS = 256u;
 const LONG_LANES = 16u;
 
@@ -70,6 +73,21 @@ fn fill_segment(low: Rung, high: Rung, blade: u32, lane: u32, lanes: u32) {
     }
 }
 
+fn touch(sample_rows: vec2f) {
+    let height = f32(grass_view.size.y);
+    let rows = sample_rows / f32(grass_view.samples);
+    let reach = vec2u(clamp(ceil(vec2f(height - rows.x, rows.y)), vec2f(0.0), vec2f(height)));
+    // Nearly every strip lies within the rows so far, and reading is cheaper than a contended atomic.
+    if reach.x > atomicLoad(&touched[0]) || reach.y > atomicLoad(&touched[1]) {
+        atomicMax(&touched[0], reach.x);
+        atomicMax(&touched[1], reach.y);
+    }
+}
+
+fn rows_of(rung: Rung) -> vec2f {
+    return rung.centre.y + vec2f(-1.0, 1.0) * abs(rung.half.y);
+}
+
 fn fill_strip(bin: u32, slot: u32, lane: u32, lanes: u32) {
     if slot >= grass_bin_count(bin) {
         return;
@@ -77,10 +95,15 @@ fn fill_strip(bin: u32, slot: u32, lane: u32, lanes: u32) {
     let blade = grass_listed(bin, slot);
     let shape = grass_shape(grass_blades[blade]);
     var low = rung(shape, 0u);
+    var rows = rows_of(low);
     for (var index = 1u; low.along < 1.0; index++) {
         let high = rung(shape, index);
         fill_segment(low, high, blade, lane, lanes);
+        rows = vec2f(min(rows.x, rows_of(high).x), max(rows.y, rows_of(high).y));
         low = high;
+    }
+    if lane == 0u {
+        touch(rows);
     }
 }
 

@@ -18,6 +18,8 @@ struct GrassSurface {
     leaf_normal: vec3f,
     ground_normal: vec3f,
     detail: f32,
+    // Metres under the tops of the blades around.
+    below_canopy: f32,
     // The share of the pixel that grass covers. Below 1 only where a blending pipeline asks for it.
     coverage: f32,
     // This frame's texture coordinate minus the last frame's, without jitter.

@@ -31,17 +31,21 @@ fn grass_range_fade(distance: f32) -> f32 {
     return 1.0 - smoothstep(0.6, 1.0, distance / grass_view.range);
 }
 
-// The rank at which plants of four sizes have narrowed to nothing. Above 1 when all are whole.
-fn grass_cuts(sizes: vec4f) -> vec4f {
-    let size = min(sizes, vec4f(4.0));
-    return size * sqrt(size) * min(4.0 * size, vec4f(1.0)) / grass_view.density;
+// At its greatest, every rank up to 1 is whole.
+fn grass_unfaded_cut(size: f32) -> f32 {
+    return min(size * sqrt(size) * min(4.0 * size, 1.0) / grass_view.density, 1.0 / (1.0 - GRASS_NARROWING));
 }
 
 // The mean width of ranks 0 to 1 under a cut.
 fn grass_width_kept(cut: f32) -> f32 {
-    let bounded = clamp(cut, 1e-9, 1.0 / (1.0 - GRASS_NARROWING));
+    let bounded = max(cut, 1e-9);
     let excess = max(bounded - 1.0, 0.0);
     return bounded * (1.0 - 0.5 * GRASS_NARROWING) - excess * excess / (2.0 * GRASS_NARROWING * bounded);
+}
+
+// The rank at which plants of one width have narrowed to nothing.
+fn grass_cut(width: f32, distance: f32, scale: f32) -> f32 {
+    return grass_unfaded_cut(scale * width / grass_thinnest_width(distance)) * grass_range_fade(distance);
 }
 
 struct GrassThinning {
@@ -49,22 +53,29 @@ struct GrassThinning {
     widening: f32,
     // The share of the whole stand's area that the survivors have.
     coverage: f32,
-    // The share of its own contrast that a blade keeps. A pixel that would average many blades
-    // shows one of ours, which must be that much closer to the mean or it would shimmer.
-    detail: f32,
 }
 
-fn grass_thinning(width: f32, distance: f32, scale: f32) -> GrassThinning {
+// `height` is the maps' multiplier: a mown blade widened past its own length would look like a dot.
+fn grass_thinning(width: f32, height: f32, distance: f32, scale: f32) -> GrassThinning {
     let unscaled = width / grass_thinnest_width(distance);
     let size = unscaled * scale;
-    let fade = grass_range_fade(distance);
-    let cut = grass_cuts(vec4f(size)).x;
-    let widest = max(min(GRASS_WIDEST / size, GRASS_WIDEST_EVER / unscaled), 1.0 / grass_view.density);
-    let widening = min(1.0 / (grass_view.density * grass_width_kept(cut)), widest) * fade;
-    let faded_cut = min(cut, 1.0 / (1.0 - GRASS_NARROWING)) * fade;
-    let coverage = grass_view.density * grass_width_kept(faded_cut) * widening;
-    let detail = sqrt(saturate(0.5 * size * f32(grass_view.samples))) * fade;
-    return GrassThinning(faded_cut, widening, coverage, detail);
+    let squat = 0.5 * grass_field.canopy_height * height / width;
+    let widest = max(min(min(GRASS_WIDEST / size, GRASS_WIDEST_EVER / unscaled), squat), 1.0 / grass_view.density);
+    let widening = min(1.0 / (grass_view.density * grass_width_kept(grass_unfaded_cut(size))), widest) * grass_range_fade(distance);
+    let cut = grass_cut(width, distance, scale);
+    return GrassThinning(cut, widening, grass_view.density * grass_width_kept(cut) * widening);
+}
+
+fn grass_stands_for(thinning: GrassThinning) -> f32 {
+    return clamp(1.0 / max(thinning.cut, 1e-6), 1.0, 3.0);
+}
+
+// The share of its own contrast that a blade keeps. A sample that stands for many blades shows one
+// of ours, which must be that much closer to the mean or it would shimmer. A low ray, whose sine of
+// `elevation` is small, meets only the tips, which are thinner still.
+fn grass_detail(width: f32, elevation: f32, distance: f32, scale: f32) -> f32 {
+    let shown = mix(0.15, 0.7, sqrt(elevation)) * f32(grass_view.samples);
+    return sqrt(saturate(shown * scale * width / grass_thinnest_width(distance))) * grass_range_fade(distance);
 }
 
 // The share of its width that the plant of this rank has.

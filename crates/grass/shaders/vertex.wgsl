@@ -11,32 +11,43 @@ struct GrassVertex {
     @builtin(position) @invariant clip: vec4f,
     // With the way along the strip in w. Centroids keep a thin triangle's values inside it under MSAA.
     @location(0) @interpolate(perspective, centroid) position: vec4f,
-    // Not normalised, with the way across the strip in w.
+    // Not normalised, with the depth below the canopy in w.
     @location(1) @interpolate(perspective, centroid) normal: vec4f,
     @location(2) @interpolate(flat, either) paint: vec4u,
     // Under the ring, in the top four bits.
     @location(3) @interpolate(flat, either) blade: u32,
+    // The offset from the spine, and half the width. Their ratio is exact on a tapering strip.
+    @location(4) @interpolate(perspective, centroid) across: vec2f,
 }
 
-// An index holds a bin, a strip of the instance and a vertex of the strip: see `bins.rs`.
+// Corners run left, right, left from the root.
+fn grass_corner(blade: GrassBlade, id: u32, corner: u32) -> GrassVertex {
+    let shape = grass_shape(blade);
+    let is_tip = corner == GRASS_TIP_VERTEX;
+    let along = select(grass_rung_along(shape, corner / 2u), 1.0, is_tip);
+    let across = select(f32(corner & 1u) * 2.0 - 1.0, 0.0, is_tip);
+    let half_width = grass_half_width(shape.half_widths, along);
+    let position = grass_shape_point(shape, along, across);
+    return GrassVertex(
+        grass_view.clip_from_world * vec4f(position, 1.0),
+        vec4f(position, along),
+        vec4f(grass_shape_normal(shape, along), grass_below_canopy(blade, position)),
+        blade.paint,
+        id | (grass_ring(blade) << 28u),
+        vec2f(across, 1.0) * half_width,
+    );
+}
+
+// An index holds a bin, a strip of the instance and a corner of the strip: see `bins.rs`.
 fn grass_vertex(index: u32, instance: u32) -> GrassVertex {
     let bin = index >> 11u;
     let slot = instance * GRASS_STRIPS_PER_INSTANCE + ((index >> 5u) & 63u);
-    let corner = index & 31u;
     let count = grass_bin_count(bin);
     let id = grass_listed(bin, min(slot, count - 1u));
-    let blade = grass_blades[id];
-    let shape = grass_shape(blade);
-
-    let is_tip = corner == GRASS_TIP_VERTEX;
-    let along = select(grass_rung_along(shape, corner / 2u), 1.0, is_tip);
-    let is_point = along == 1.0 && shape.half_widths.z == 0.0;
-    let across = select(f32(corner & 1u) * 2.0 - 1.0, 0.0, is_tip || is_point);
-    let position = grass_shape_point(shape, along, across);
+    var vertex = grass_corner(grass_blades[id], id, index & 31u);
     // The last instance's spare strips collapse to a point outside the view.
-    let clip = select(vec4f(2.0, 2.0, 2.0, 1.0), grass_view.clip_from_world * vec4f(position, 1.0), slot < count);
-    let normal = grass_shape_normal(shape, along);
-    return GrassVertex(clip, vec4f(position, along), vec4f(normal, across), blade.paint, id | (grass_ring(blade) << 28u));
+    vertex.clip = select(vec4f(2.0, 2.0, 2.0, 1.0), vertex.clip, slot < count);
+    return vertex;
 }
 
 fn grass_unpack_offset(words: vec2u) -> vec3f {
@@ -54,13 +65,17 @@ fn grass_motion(blade: u32, position: vec3f, along: f32) -> vec2f {
     return (now.xy / now.w - before.xy / max(before.w, 1e-6)) * vec2f(0.5, -0.5);
 }
 
+fn grass_across(offset_and_half_width: vec2f) -> f32 {
+    return clamp(offset_and_half_width.x / max(offset_and_half_width.y, 1e-9), -1.0, 1.0);
+}
+
 fn grass_vertex_surface(vertex: GrassVertex) -> GrassSurface {
     // Interpolation over a sliver can divide by zero.
     let position = clamp(vertex.position.xyz, vec3f(-1e9), vec3f(1e9));
     let along = saturate(vertex.position.w);
-    let normal = clamp(vertex.normal, vec4f(-32.0, -32.0, -32.0, -1.0), vec4f(32.0, 32.0, 32.0, 1.0));
-    let look = grass_look(vertex.paint, position, normal.xyz, along, normal.w);
-    var surface = grass_surface(look, position);
+    let normal = clamp(vertex.normal, vec4f(-32.0), vec4f(32.0));
+    var surface = grass_surface(grass_look(vertex.paint, position, normal.xyz, along, grass_across(vertex.across)), position);
+    surface.below_canopy = normal.w;
     surface.motion = grass_motion(vertex.blade & 0xfffffffu, position, along);
     surface.pixel = vertex.clip;
     surface.ring = vertex.blade >> 28u;

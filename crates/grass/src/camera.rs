@@ -179,9 +179,9 @@ impl Optics {
         2.0 / (self.size.y * self.row(1).xyz().reject_from(self.forward).length())
     }
 
-    /// Metres across a pixel as `x + y * distance`, were the picture no taller than `max_lines`.
-    pub fn pixel_size_by_distance(&self, max_lines: u32) -> DVec2 {
-        let size = self.pixel_size() * (self.size.y / f64::from(max_lines)).max(1.0);
+    /// Metres across a pixel as `x + y * distance`, were the picture's height clamped to `lines`.
+    pub fn pixel_size_by_distance(&self, [fewest, most]: [u32; 2]) -> DVec2 {
+        let size = self.pixel_size() * self.size.y / self.size.y.clamp(fewest.into(), most.into());
         if self.is_perspective {
             DVec2::new(0.0, size * self.row(3).xyz().length())
         } else {

@@ -64,7 +64,9 @@ pub enum PipelineError {
         message: String,
     },
     /// The host's WGSL lacks a function, or defines it with another signature.
-    #[error("the host's WGSL does not fit the grass shaders: {0}")]
+    #[error(
+        "the host's WGSL must define the functions listed at `Answers` or `Hook`, with those signatures: {0}"
+    )]
     Contract(String),
     /// The shading writes another number of colour targets than the pass has.
     #[error("this shading writes {expected} colour targets, but the pass has {found}")]

@@ -19,18 +19,22 @@ pub(crate) fn buffer(
     })
 }
 
+/// wgpu's `create_buffer_init` panics once the device is lost, perhaps before the host has heard.
 pub(crate) fn filled_buffer<T: bytemuck::Pod>(
     device: &wgpu::Device,
+    queue: &wgpu::Queue,
     label: &str,
     items: &[T],
     usage: BufferUsages,
 ) -> wgpu::Buffer {
-    use wgpu::util::DeviceExt;
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: Some(label),
-        contents: bytemuck::cast_slice(items),
-        usage,
-    })
+    let buffer = buffer(
+        device,
+        label,
+        size_of_val(items) as u64,
+        usage | BufferUsages::COPY_DST,
+    );
+    queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+    buffer
 }
 
 pub(crate) fn uniform_buffer(device: &wgpu::Device, label: &str, size: u64) -> wgpu::Buffer {

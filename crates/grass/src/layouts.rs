@@ -47,6 +47,7 @@ pub(crate) enum ViewResource {
     Band,
     Visibility,
     IsSecondPass,
+    TouchedRows,
 }
 
 type Slot = (u32, Resource, BindingType);
@@ -160,10 +161,12 @@ const TALLY: &[Slot] = &[
 const RASTERISE: &[Slot] = &[
     (20, View(V::Visibility), WRITE),
     (21, View(V::IsSecondPass), UNIFORM),
+    (22, View(V::TouchedRows), WRITE),
 ];
 const DRAW: &[Slot] = &[
     (16, View(V::Motions), READ),
     (17, View(V::Visibility), READ),
+    (18, View(V::TouchedRows), UNIFORM),
 ];
 
 #[derive(Debug)]
@@ -217,6 +220,7 @@ impl Layout {
 
 #[derive(Debug)]
 pub(crate) struct Layouts {
+    pub empty: Layout,
     pub bake: Layout,
     pub trample: Layout,
     pub cull: Layout,
@@ -233,6 +237,7 @@ impl Layouts {
         let compute = |label, slots| Layout::new(device, label, ShaderStages::COMPUTE, slots);
         let stages = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
         Self {
+            empty: compute("grass empty", &[]),
             bake: compute("grass bake", &[BAKE]),
             trample: compute("grass trample", &[TRAMPLE]),
             cull: compute("grass cull", &[TILES_WRITTEN, CULL]),

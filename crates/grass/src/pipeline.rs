@@ -111,13 +111,13 @@ impl Pipeline {
     fn compile(grass: &Grass, pass: &Pass) -> Result<Self, PipelineError> {
         let device = &grass.0.device;
         let ours = wgsl::draw(&pass.targets);
-        let mut groups = vec![Some(grass.draw_layout())];
+        let mut groups = vec![grass.draw_layout()];
         let (parts, ours, motion_vectors) = match pass.shading {
             Shading::DepthOnly => (None, ours, false),
             Shading::Lit => (None, ours + wgsl::SHADE_LIT, false),
             Shading::Prepass => (None, ours + wgsl::SHADE_PREPASS, true),
             Shading::Hook(hook) => {
-                groups.extend(hook.layouts.iter().copied().map(Some));
+                groups.extend(hook.layouts);
                 (Some(("hook", hook.wgsl)), ours, hook.motion_vectors)
             }
         };
@@ -162,13 +162,13 @@ impl Pipeline {
                 cache: None,
             })
         };
-        let shaded = (!pass.targets.is_empty()).then_some("grass_strip_fragment");
+        let (vertex, fragment) = match pass.shading {
+            Shading::DepthOnly => ("grass_strip_vertex", None),
+            Shading::Lit => ("grass_lit_vertex", Some("grass_lit_fragment")),
+            _ => ("grass_strip_vertex", Some("grass_strip_fragment")),
+        };
         Ok(Self {
-            strips: pipeline(
-                "grass_strip_vertex",
-                shaded,
-                PrimitiveTopology::TriangleList,
-            ),
+            strips: pipeline(vertex, fragment, PrimitiveTopology::TriangleList),
             composite: pipeline(
                 "grass_cover_band",
                 Some("grass_composite"),

@@ -14,6 +14,15 @@ pub(crate) struct Source<'a> {
     text: String,
 }
 
+fn located(part: &'static str, at: naga::SourceLocation, message: String) -> PipelineError {
+    PipelineError::Wgsl {
+        part,
+        line: at.line_number,
+        column: at.line_position,
+        message,
+    }
+}
+
 impl<'a> Source<'a> {
     /// The host's parts come first, so that the first may hold directives.
     pub fn new(parts: &'a [Part<'a>], ours: &str) -> Self {
@@ -27,10 +36,9 @@ impl<'a> Source<'a> {
     /// wgpu's own report is late on the web and counts lines in the joined text, so naga is asked first.
     pub fn check(&self) -> Result<(), PipelineError> {
         let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
-            self.blame(
-                error.labels().map(|label| label.0),
-                error.message().to_owned(),
-            )
+            let spans = error.labels().map(|label| label.0);
+            self.unfinished_part()
+                .unwrap_or_else(|| self.blame(spans, error.message().to_owned()))
         })?;
         let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
         validator.validate(&module).map(drop).map_err(|error| {
@@ -43,17 +51,23 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// A text that stops short makes ours, which follows, look wrong. Alone, it shows its own end.
+    fn unfinished_part(&self) -> Option<PipelineError> {
+        self.parts.iter().find_map(|&(part, text)| {
+            let error = naga::front::wgsl::parse_str(text).err()?;
+            let at = error
+                .location(text)
+                .filter(|at| at.offset as usize >= text.trim_end().len())?;
+            Some(located(part, at, error.message().to_owned()))
+        })
+    }
+
     fn blame(&self, spans: impl Iterator<Item = naga::Span>, message: String) -> PipelineError {
         for mut offset in spans.filter_map(|span| Some(span.to_range()?.start)) {
             for &(part, text) in self.parts {
                 if offset <= text.len() {
                     let at = naga::Span::new(offset as u32, offset as u32).location(text);
-                    return PipelineError::Wgsl {
-                        part,
-                        line: at.line_number,
-                        column: at.line_position,
-                        message,
-                    };
+                    return located(part, at, message);
                 }
                 offset -= text.len() + 1;
             }
@@ -78,16 +92,11 @@ impl<'a> Source<'a> {
 
 pub(crate) fn pipeline_layout(
     device: &wgpu::Device,
-    groups: &[Option<&wgpu::BindGroupLayout>],
+    groups: &[&wgpu::BindGroupLayout],
 ) -> wgpu::PipelineLayout {
-    let used = groups
-        .iter()
-        .rposition(Option::is_some)
-        .map_or(0, |last| last + 1);
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        label: None,
-        bind_group_layouts: &groups[..used],
-        immediate_size: 0,
+        bind_group_layouts: &groups.iter().copied().map(Some).collect::<Vec<_>>(),
+        ..Default::default()
     })
 }
 

@@ -27,6 +27,8 @@ pub(crate) struct Shared {
     pub grow: ComputePipeline,
     tally: OnceLock<ComputePipeline>,
     rasterise: OnceLock<[ComputePipeline; 2]>,
+    /// For a question answered without bindings. wgpu 30 misbinds the groups after a gap in a layout.
+    pub empty_group: wgpu::BindGroup,
     pub indices: wgpu::Buffer,
     pub patches: wgpu::TextureView,
     pub clamping: wgpu::Sampler,
@@ -45,13 +47,17 @@ fn compile<const N: usize>(
     device: &wgpu::Device,
     entries: [&str; N],
     mut ours: String,
-    layout: &BindGroupLayout,
+    [layout, empty]: [&BindGroupLayout; 2],
     questions: &[Option<Question>],
 ) -> Result<[ComputePipeline; N], PipelineError> {
     let mut parts: Vec<Part> = Vec::new();
-    let mut groups = vec![Some(layout)];
+    let mut groups = vec![layout];
     for question in questions {
-        groups.push(question.and_then(|(_, answer, _)| layout_of(answer)));
+        groups.push(
+            question
+                .and_then(|(_, answer, _)| layout_of(answer))
+                .unwrap_or(empty),
+        );
         match question {
             Some((name, Some(answer), _)) => parts.push((name, &answer.wgsl)),
             Some((_, None, default)) => ours += default,
@@ -92,7 +98,14 @@ impl Shared {
         let ground = Some(("ground", &answers.ground, wgsl::FLAT_GROUND));
         let wind = Some(("wind", &answers.wind, wgsl::STEADY_WIND));
         let kernel = |entry, ours, layout: &crate::layouts::Layout, questions: &[_]| {
-            compile(device, [entry], ours, &layout.layout, questions).map(|[pipeline]| pipeline)
+            compile(
+                device,
+                [entry],
+                ours,
+                [&layout.layout, &layouts.empty.layout],
+                questions,
+            )
+            .map(|[pipeline]| pipeline)
         };
         let cull = |occlusion| {
             let occlusion = Some(("occlusion", occlusion, wgsl::NOTHING_HIDDEN));
@@ -125,11 +138,15 @@ impl Shared {
                 &layouts.grow,
                 &[ground, wind],
             )?,
+            empty_group: layouts
+                .empty
+                .bind(device, |_| unreachable!("it has no slots")),
             tally: OnceLock::new(),
             rasterise: OnceLock::new(),
             scan: gpu_scan::Kernels::new(device),
             indices: gpu::filled_buffer(
                 device,
+                queue,
                 "grass indices",
                 &bins::indices(),
                 wgpu::BufferUsages::INDEX,
@@ -150,7 +167,14 @@ impl Shared {
         ours: String,
         layout: &BindGroupLayout,
     ) -> [ComputePipeline; N] {
-        compile(&self.device, entries, ours, layout, &[]).expect("only a host's WGSL is checked")
+        compile(
+            &self.device,
+            entries,
+            ours,
+            [layout, &self.layouts.empty.layout],
+            &[],
+        )
+        .expect("only a host's WGSL is checked")
     }
 
     pub fn tally(&self) -> &ComputePipeline {
@@ -201,7 +225,7 @@ impl Grass {
         &self.0.indices
     }
 
-    /// The layout of the group that [`wgsl::vertex`] reads: three uniforms and five storage buffers.
+    /// The layout of the group that [`wgsl::vertex`] reads: four uniforms and five storage buffers.
     pub fn draw_layout(&self) -> &BindGroupLayout {
         &self.0.layouts.draw.layout
     }

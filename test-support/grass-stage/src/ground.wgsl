@@ -29,6 +29,16 @@ fn ground_fragment(vertex: StageVertex) -> @location(0) vec4f {
     return vec4f(mix(grass_light(soil, 1.0), grass_light(turf.surface, 1.0), turf.amount), 0.0);
 }
 
+@vertex
+fn bare_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> StageVertex {
+    return stage_place(vertex, row, 0.0);
+}
+
+@fragment
+fn bare_fragment() -> @location(0) vec4f {
+    return vec4f(0.0);
+}
+
 // The ground raised to where most blades are seen, for sorting pixels by distance.
 @vertex
 fn canopy_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> StageVertex {

@@ -2,33 +2,27 @@
 //! linear light, and the reference picture that faster ones are judged against.
 
 mod image;
+mod pipelines;
 mod reference;
+mod target;
 
 use std::collections::HashMap;
 
 use glam::camera::rh::{proj::directx, view::look_to_mat4};
 use glam::{UVec2, Vec3};
-use grass::{Answer, Answers, Camera, Field, Frame, Grass, Pass, Pipeline, Settings, View};
+use grass::{Answer, Answers, Camera, Field, Frame, Grass, Pipeline, Settings, View};
 pub use image::{Band, Image};
+pub use pipelines::{compute_pipeline, render_pipeline};
+pub use target::{COLOUR, DEPTH, Target, depth_pass};
 use test_support::Gpu;
-use wgpu::{CommandEncoder, CompareFunction, RenderPass, TextureFormat};
-
-/// Of the stage's colour target.
-pub const COLOUR: TextureFormat = TextureFormat::Rgba16Float;
-/// Of the stage's depth target.
-pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+use wgpu::RenderPass;
 
 /// `STAGE_CELLS`.
 const CELLS: u32 = 160;
-const SKY: wgpu::Color = wgpu::Color {
-    r: 0.5,
-    g: 0.65,
-    b: 0.85,
-    a: 0.0,
-};
 const LEVEL_GROUND: &str = "
     fn ground_height(xz: vec2f) -> f32 { return -grass_field.origin_altitude; }
-    fn ground_normal(xz: vec2f) -> vec3f { return vec3f(0.0, 1.0, 0.0); }";
+    fn ground_normal(xz: vec2f) -> vec3f { return vec3f(0.0, 1.0, 0.0); }
+    fn ground_presence(xz: vec2f) -> f32 { return 1.0; }";
 const BREEZE: &str =
     "fn wind_velocity(position: vec3f) -> vec3f { return grass_breeze(position, 0.0); }";
 
@@ -56,79 +50,6 @@ pub fn camera(
     )
 }
 
-fn is_reversed(camera: &Camera) -> bool {
-    let depth = |distance: f32| camera.projection.project_point3(Vec3::NEG_Z * distance).z;
-    depth(1.0) > depth(2.0)
-}
-
-/// Colour and depth to draw into.
-pub struct Target {
-    /// With one sample, after resolving.
-    pub colour: wgpu::Texture,
-    /// With the target's samples.
-    pub depth: wgpu::Texture,
-    views: [wgpu::TextureView; 2],
-    multisampled: Option<wgpu::TextureView>,
-    is_reversed: bool,
-}
-
-impl Target {
-    /// Of the camera's size and its direction of depth.
-    pub fn new(gpu: &Gpu, camera: &Camera, samples: u32) -> Self {
-        let size = camera.size.max(UVec2::ONE).to_array();
-        let view = |texture: &wgpu::Texture| texture.create_view(&Default::default());
-        let (colour, depth) = (
-            gpu.target(size, COLOUR, 1),
-            gpu.target(size, DEPTH, samples),
-        );
-        Self {
-            views: [&colour, &depth].map(view),
-            multisampled: (samples > 1).then(|| view(&gpu.target(size, COLOUR, samples))),
-            is_reversed: is_reversed(camera),
-            colour,
-            depth,
-        }
-    }
-
-    /// The built-in lighting for this target.
-    pub fn forward(&self) -> Pass<'static> {
-        let compare = if self.is_reversed {
-            CompareFunction::Greater
-        } else {
-            CompareFunction::Less
-        };
-        Pass {
-            samples: self.depth.sample_count(),
-            ..Pass::forward(COLOUR, DEPTH, compare)
-        }
-    }
-
-    /// A pass that starts from the sky.
-    pub fn begin<'a>(&self, encoder: &'a mut CommandEncoder) -> RenderPass<'a> {
-        let [colour, depth] = &self.views;
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: self.multisampled.as_ref().unwrap_or(colour),
-                depth_slice: None,
-                resolve_target: self.multisampled.is_some().then_some(colour),
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(SKY),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(if self.is_reversed { 0.0 } else { 1.0 }),
-                    store: wgpu::StoreOp::Store,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        })
-    }
-}
-
 /// Samples, and whether depth is reversed.
 type Kind = (u32, bool);
 
@@ -141,7 +62,8 @@ pub struct Stage {
     /// The field.
     pub field: Field,
     answers: Answers,
-    groups: [Option<wgpu::BindGroup>; 2],
+    groups: [wgpu::BindGroup; 2],
+    empty: (wgpu::BindGroupLayout, wgpu::BindGroup),
     grass_pipelines: HashMap<Kind, Pipeline>,
     ground_pipelines: HashMap<(&'static str, Kind), wgpu::RenderPipeline>,
 }
@@ -151,12 +73,15 @@ impl Stage {
     pub fn new(gpu: &'static Gpu, answers: Answers, settings: Settings) -> Self {
         let grass =
             Grass::new(&gpu.device, &gpu.queue, answers.clone()).expect("the answers compile");
+        let layout = gpu.storage_layout(wgpu::ShaderStages::COMPUTE, 0);
+        let empty = gpu.bind_buffers(&layout, &[]);
         Self {
             field: Field::new(&grass, settings).expect("the settings are in range"),
             gpu,
             grass,
             answers,
-            groups: [None, None],
+            groups: [empty.clone(), empty.clone()],
+            empty: (layout, empty),
             grass_pipelines: HashMap::new(),
             ground_pipelines: HashMap::new(),
         }
@@ -164,10 +89,43 @@ impl Stage {
 
     /// Moves the field on, in a submission of its own.
     pub fn advance(&mut self, frame: &Frame) {
-        self.groups = [frame.ground.cloned(), frame.wind.cloned()];
-        self.gpu
-            .run(|encoder| self.field.prepare(encoder, frame))
+        self.gpu.run(|encoder| self.record_advance(encoder, frame));
+    }
+
+    /// Moves the field on.
+    pub fn record_advance(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) {
+        self.groups =
+            [frame.ground, frame.wind].map(|group| group.unwrap_or(&self.empty.1).clone());
+        self.field
+            .prepare(encoder, frame)
             .expect("the frame is in range");
+    }
+
+    /// The ground's WGSL and the wind's, as the field has them.
+    pub fn answers_wgsl(&self) -> String {
+        let text = |answer: &Option<Answer>, default: &str| {
+            answer
+                .as_ref()
+                .map_or(default, |answer| &answer.wgsl)
+                .to_owned()
+        };
+        text(&self.answers.ground, LEVEL_GROUND) + "\n" + &text(&self.answers.wind, BREEZE)
+    }
+
+    /// The layouts of the turf, the ground and the wind, which are groups 0 to 2 of the stage's shaders.
+    pub fn layouts(&self) -> [Option<&wgpu::BindGroupLayout>; 3] {
+        let [ground, wind] = [&self.answers.ground, &self.answers.wind].map(|answer| {
+            answer
+                .as_ref()
+                .and_then(|answer| answer.layout.as_ref())
+                .unwrap_or(&self.empty.0)
+        });
+        [self.grass.turf_layout(), ground, wind].map(Some)
+    }
+
+    /// The bind groups for those layouts, after the view has been prepared.
+    pub fn groups<'a>(&'a self, view: &'a View) -> [&'a wgpu::BindGroup; 3] {
+        [view.turf_bind_group(), &self.groups[0], &self.groups[1]]
     }
 
     /// Prepares the view, in a submission of its own.
@@ -205,12 +163,20 @@ impl Stage {
         target: &Target,
         draw: impl FnOnce(&mut RenderPass),
     ) -> Image {
-        self.draw_ground("ground", view, target, draw)
+        self.draw_ground("ground", view, target, draw);
+        Image::read(self.gpu, &target.colour)
+    }
+
+    /// Clears the target and draws only the ground's depth, in black, for grass to be timed against.
+    pub fn lay_ground(&mut self, view: &View, target: &Target) {
+        self.draw_ground("bare", view, target, |_| {});
     }
 
     /// For each pixel of a prepared view, the distance to the canopy, or `None` for the sky.
     pub fn distances(&mut self, view: &View, camera: &Camera) -> Vec<Option<f32>> {
-        let image = self.draw_ground("canopy", view, &Target::new(self.gpu, camera, 1), |_| {});
+        let target = Target::new(self.gpu, camera, 1);
+        self.draw_ground("canopy", view, &target, |_| {});
+        let image = Image::read(self.gpu, &target.colour);
         image
             .pixels
             .iter()
@@ -224,113 +190,29 @@ impl Stage {
         view: &View,
         target: &Target,
         first: impl FnOnce(&mut RenderPass),
-    ) -> Image {
+    ) {
         let key = (entry, (target.depth.sample_count(), target.is_reversed));
-        let compile = || {
-            ground_pipeline(
+        if !self.ground_pipelines.contains_key(&key) {
+            let source = grass::wgsl::turf(0) + &self.answers_wgsl() + include_str!("ground.wgsl");
+            let strips = wgpu::PrimitiveTopology::TriangleStrip;
+            let pipeline = render_pipeline(
                 self.gpu,
-                &self.grass,
-                &self.answers,
+                source,
                 entry,
+                &self.layouts(),
+                strips,
                 &target.forward(),
-            )
-        };
-        let pipeline = self.ground_pipelines.entry(key).or_insert_with(compile);
+            );
+            self.ground_pipelines.insert(key, pipeline);
+        }
         self.gpu.run(|encoder| {
             let mut pass = target.begin(encoder);
             first(&mut pass);
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, view.turf_bind_group(), &[]);
-            for (index, group) in (1..).zip(&self.groups) {
-                pass.set_bind_group(index, group.as_ref(), &[]);
+            pass.set_pipeline(&self.ground_pipelines[&key]);
+            for (index, group) in (0..).zip(self.groups(view)) {
+                pass.set_bind_group(index, group, &[]);
             }
             pass.draw(0..2 * (CELLS + 1), 0..CELLS);
         });
-        Image::read(self.gpu, &target.colour)
     }
-}
-
-/// A pipeline with no vertex buffers, whose entry points are `ENTRY_vertex` and `ENTRY_fragment`.
-pub fn render_pipeline(
-    gpu: &Gpu,
-    source: String,
-    entry: &str,
-    groups: &[Option<&wgpu::BindGroupLayout>],
-    topology: wgpu::PrimitiveTopology,
-    pass: &Pass,
-) -> wgpu::RenderPipeline {
-    let module = gpu
-        .device
-        .create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(entry),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-    let layout = gpu
-        .device
-        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: groups,
-            ..Default::default()
-        });
-    gpu.device
-        .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: Some(&format!("{entry}_vertex")),
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: wgpu::PrimitiveState {
-                topology,
-                ..Default::default()
-            },
-            depth_stencil: Some(pass.depth.clone()),
-            multisample: wgpu::MultisampleState {
-                count: pass.samples,
-                ..Default::default()
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: Some(&format!("{entry}_fragment")),
-                compilation_options: Default::default(),
-                targets: &pass.targets,
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
-}
-
-fn ground_pipeline(
-    gpu: &Gpu,
-    grass: &Grass,
-    answers: &Answers,
-    entry: &str,
-    pass: &Pass,
-) -> wgpu::RenderPipeline {
-    let ground = answers
-        .ground
-        .clone()
-        .unwrap_or(Answer::unbound(LEVEL_GROUND));
-    let wind = answers.wind.clone().unwrap_or(Answer::unbound(BREEZE));
-    let source = [
-        &grass::wgsl::turf(0),
-        &ground.wgsl,
-        &wind.wgsl,
-        include_str!("ground.wgsl"),
-    ]
-    .join("\n");
-    let groups = [
-        Some(grass.turf_layout()),
-        ground.layout.as_ref(),
-        wind.layout.as_ref(),
-    ];
-    render_pipeline(
-        gpu,
-        source,
-        entry,
-        &groups,
-        wgpu::PrimitiveTopology::TriangleStrip,
-        pass,
-    )
 }

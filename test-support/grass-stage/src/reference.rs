@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
-use grass::{Camera, Quality, Raster, View, ViewSettings};
+use grass::{Camera, Hook, Pass, Pipeline, Quality, Raster, Shading, View, ViewSettings};
 
-use crate::{Image, Stage};
+use crate::{Image, Stage, Target};
 
 /// Each way, on top of 4x MSAA.
 const SUPERSAMPLING: u32 = 2;
-/// Fits a binding at WebGPU's default limits.
-const BUDGET: u32 = 2_700_000;
+const BLADE_BYTES: u64 = 48;
+const GREATEST_BUDGET: u64 = 4_000_000;
 
 impl Stage {
     /// The camera that sees only these columns of `camera`'s picture.
@@ -34,8 +34,10 @@ impl Stage {
                 thinnest: 0.001,
                 curve_error: 0.25,
                 max_segments: 12,
-                max_lines: 65_536,
-                budget: BUDGET,
+                lines: [1, 65_536],
+                budget: GREATEST_BUDGET
+                    .min(self.gpu.device.limits().max_storage_buffer_binding_size / BLADE_BYTES)
+                    as u32,
             },
             raster: Raster::Hardware,
             ..ViewSettings::default()
@@ -43,11 +45,27 @@ impl Stage {
         View::new(&self.field, settings).expect("the reference's settings are in range")
     }
 
+    /// The built-in lighting as a hook, which the hardware runs for each pixel and not each vertex.
+    pub fn per_pixel_pipeline(&self, target: &Target) -> Pipeline {
+        let wgsl = "fn grass_shade(surface: GrassSurface) -> GrassOutput {
+            return GrassOutput(vec4f(grass_light(surface, 1.0), 1.0));
+        }";
+        let pass = Pass {
+            shading: Shading::Hook(Hook {
+                wgsl,
+                ..Hook::default()
+            }),
+            ..target.forward()
+        };
+        Pipeline::new(&self.grass, &pass).expect("the hook compiles")
+    }
+
     /// Draws with a [`reference_view`](Self::reference_view), in strips narrow enough for its budget.
     pub fn reference(&mut self, view: &mut View, camera: &Camera) -> Image {
         let size = camera.size;
         let mut pixels = vec![Vec4::ZERO; size.element_product() as usize];
         let mut strips = Vec::from_iter(std::iter::once(0..size.x));
+        let mut pipeline = None;
         while let Some(columns) = strips.pop() {
             let mut strip = Self::crop(camera, columns.clone());
             strip.size *= SUPERSAMPLING;
@@ -61,7 +79,11 @@ impl Stage {
                 strips.extend([columns.start..middle, middle..columns.end]);
                 continue;
             }
-            let large = self.photograph(view, &strip, 4);
+            let target = Target::new(self.gpu, &strip, 4);
+            let pipeline = pipeline.get_or_insert_with(|| self.per_pixel_pipeline(&target));
+            let large = self.expose(view, &target, |pass| {
+                view.draw(pass, pipeline).expect("no motion is read")
+            });
             for y in 0..large.size.y {
                 for x in 0..large.size.x {
                     let index = y / SUPERSAMPLING * size.x + columns.start + x / SUPERSAMPLING;

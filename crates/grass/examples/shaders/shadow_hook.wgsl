@@ -4,9 +4,6 @@
 @group(3) @binding(0) var shadow_map: texture_depth_2d;
 @group(3) @binding(1) var shadow_sampler: sampler_comparison;
 
-// Metres above the level ground that most blades stay under.
-const CANOPY = 0.75;
-
 // 0 in shade and 1 in the sun, or off the map.
 fn sunlight(position: vec3f) -> f32 {
     let clip = sun.clip_from_world * vec4f(position, 1.0);
@@ -22,6 +19,5 @@ fn sunlight(position: vec3f) -> f32 {
 // `surface.occlusion` already holds the grass's shade on itself, so look the shadow up from where
 // the sun's ray enters the canopy.
 fn shadowed_grass(surface: GrassSurface) -> vec3f {
-    let to_canopy = max(CANOPY - surface.position.y, 0.05) / scene.to_sun.y;
-    return grass_light(surface, sunlight(surface.position + scene.to_sun * to_canopy));
+    return grass_light(surface, sunlight(grass_shadow_position(surface, scene.to_sun) + 0.05 * scene.to_sun));
 }

@@ -47,7 +47,7 @@ impl Default for Lighting {
     fn default() -> Self {
         Self {
             sun_direction: Vec3::new(-0.6, 0.55, -0.45),
-            sun_colour: Vec3::new(2.3, 2.05, 1.6),
+            sun_colour: Vec3::new(2.0, 1.8, 1.42),
             sky_colour: Vec3::new(0.42, 0.55, 0.72),
             bounce_colour: Vec3::new(0.2, 0.24, 0.1),
         }

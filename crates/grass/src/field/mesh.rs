@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3, Vec4};
 use wgpu::BufferUsages;
 
 use crate::error::{check_each, check_position};
+use crate::shared::Shared;
 use crate::{Error, gpu};
 
 /// The most triangles in a [`Mesh`], after the large ones are cut to 4 m a side.
@@ -94,7 +95,7 @@ impl Mesh<'_> {
 }
 
 impl MeshGround {
-    pub fn new(device: &wgpu::Device, mesh: Option<&Mesh>) -> Result<Self, Error> {
+    pub fn new(shared: &Shared, mesh: Option<&Mesh>) -> Result<Self, Error> {
         let is_given = mesh.is_some();
         let mesh = mesh.copied().unwrap_or_default();
         check_position("offset", mesh.offset)?;
@@ -109,7 +110,13 @@ impl MeshGround {
             tiles.push(Triangle::default());
         }
         Ok(Self {
-            triangles: gpu::filled_buffer(device, "grass mesh", &tiles, BufferUsages::STORAGE),
+            triangles: gpu::filled_buffer(
+                &shared.device,
+                &shared.queue,
+                "grass mesh",
+                &tiles,
+                BufferUsages::STORAGE,
+            ),
             tiles: if is_given { tiles.len() as u32 } else { 0 },
             offset: mesh.offset,
             centre_of_gravity: mesh.centre_of_gravity,

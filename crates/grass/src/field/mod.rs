@@ -29,8 +29,8 @@ const CANOPY_SIZE: UVec2 = UVec2::new(16, 2 * (1 + MAX_SPECIES as u32));
 pub(crate) struct Prepared {
     time: f64,
     pub origin: DVec3,
-    pub ground: Option<BindGroup>,
-    pub wind: Option<BindGroup>,
+    pub ground: BindGroup,
+    pub wind: BindGroup,
 }
 
 /// What a field keeps on the GPU.
@@ -108,7 +108,7 @@ impl Field {
                 .create_texture(&canopy)
                 .create_view(&Default::default()),
             maps: MapTextures::new(device, &shared.queue, &unpainted),
-            mesh: MeshGround::new(device, None)?,
+            mesh: MeshGround::new(shared, None)?,
             trails: Trails::new(device),
             identity: Arc::default(),
         };
@@ -174,7 +174,7 @@ impl Field {
     /// Grows the field on a mesh instead of the answered ground, or with `None` on the ground again.
     /// The maps are projected onto it from above.
     pub fn set_mesh(&mut self, mesh: Option<&Mesh>) -> Result<(), Error> {
-        self.resources.mesh = MeshGround::new(&self.resources.grass.0.device, mesh)?;
+        self.resources.mesh = MeshGround::new(&self.resources.grass.0, mesh)?;
         self.resources.identity = Arc::default();
         self.prepared = None;
         Ok(())
@@ -189,10 +189,9 @@ impl Field {
         frame.check()?;
         let resources = &mut self.resources;
         let shared = &resources.grass.0;
-        let bound = |name, answer, group: Option<&BindGroup>| {
-            let needed =
-                layout_of(answer).map(|_| group.cloned().ok_or(Error::MissingBindGroup(name)));
-            needed.transpose()
+        let bound = |name, answer, group: Option<&BindGroup>| match layout_of(answer) {
+            Some(_) => group.cloned().ok_or(Error::MissingBindGroup(name)),
+            None => Ok(shared.empty_group.clone()),
         };
         let prepared = Prepared {
             time: frame.time,
@@ -225,7 +224,7 @@ impl Field {
             let mut pass = gpu::compute_pass(encoder, "grass trampling");
             pass.set_pipeline(&shared.trample);
             pass.set_bind_group(0, &self.trample_groups[resources.trails.layer], &[]);
-            pass.set_bind_group(GROUND_GROUP, prepared.ground.as_ref(), &[]);
+            pass.set_bind_group(GROUND_GROUP, &prepared.ground, &[]);
             pass.dispatch_workgroups(trampling::WORKGROUPS, trampling::WORKGROUPS, 1);
         }
         self.prepared = Some(prepared);

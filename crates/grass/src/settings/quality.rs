@@ -12,12 +12,14 @@ pub struct Quality {
     pub density: f32,
     /// The width in pixels below which blades are thinned and the survivors widened, from 0.001 to 16.
     pub thinnest: f32,
-    /// Pixels by which straight segments may miss a blade's curve, from 0.05 to 100.
+    /// Pixels by which straight segments may miss a near blade's curve, from 0.05 to 100. Thinned
+    /// blades may miss by three times as much.
     pub curve_error: f32,
     /// From 1 to 12.
     pub max_segments: u32,
-    /// A viewport taller than this gets the blades of one this tall, so 4K costs no more of them.
-    pub max_lines: u32,
+    /// Pixels are counted as if the viewport's height were clamped to this range, so that 4K costs
+    /// no more blades than 1080p, and a shadow does not depend on the window.
+    pub lines: [u32; 2],
     /// The most strips tried in a frame, from 64 to 4,000,000. Each takes 80 bytes, or 104 with
     /// motion vectors. A view that wants more thins the distance and reports it.
     pub budget: u32,
@@ -51,10 +53,10 @@ impl Tier {
     /// Its figures, to use or edit.
     pub fn quality(self) -> Quality {
         let (range, density, thinnest, curve_error, max_segments, max_lines, budget) = match self {
-            Self::Low => (60.0, 0.35, 2.2, 2.0, 4, 720, 100_000),
-            Self::Medium => (100.0, 0.65, 1.6, 1.25, 7, 1080, 280_000),
-            Self::High => (150.0, 1.0, 1.2, 0.75, 12, 1080, 520_000),
-            Self::Ultra => (600.0, 1.0, 0.9, 0.5, 12, 1440, 1_800_000),
+            Self::Low => (60.0, 0.35, 2.2, 1.2, 4, 720, 100_000),
+            Self::Medium => (100.0, 0.65, 1.7, 0.7, 7, 1080, 280_000),
+            Self::High => (150.0, 1.0, 1.25, 0.35, 12, 1080, 520_000),
+            Self::Ultra => (600.0, 1.0, 0.9, 0.3, 12, 1440, 1_800_000),
         };
         Quality {
             range,
@@ -62,7 +64,7 @@ impl Tier {
             thinnest,
             curve_error,
             max_segments,
-            max_lines,
+            lines: [1, max_lines],
             budget,
         }
     }
@@ -88,9 +90,10 @@ pub enum Raster {
 }
 
 impl Default for Raster {
-    /// Below four pixels, most of the hardware's 2 x 2 quads lie partly off the blade.
+    /// A blade this wide at its widest shows two or three pixels of its tip, where most of the
+    /// hardware's 2 x 2 quads would lie partly off it.
     fn default() -> Self {
-        Self::Split(4.0)
+        Self::Split(8.0)
     }
 }
 
@@ -143,11 +146,11 @@ impl ViewSettings {
         Self {
             quality: Quality {
                 range,
-                density: 0.15,
-                thinnest: 4.0,
+                density: 0.1,
+                thinnest: 2.0,
                 curve_error: 12.0,
                 max_segments: 2,
-                max_lines: 1080,
+                lines: [1080; 2],
                 budget: 80_000,
             },
             raster: Raster::Hardware,
@@ -169,11 +172,9 @@ impl ViewSettings {
             quality.max_segments as f32,
             1.0..=most_segments,
         )?;
-        check(
-            "quality.max_lines",
-            quality.max_lines as f32,
-            1.0..=65_536.0,
-        )?;
+        let [fewest_lines, most_lines] = quality.lines.map(|lines| lines as f32);
+        check("quality.lines[0]", fewest_lines, 1.0..=65_536.0)?;
+        check("quality.lines[1]", most_lines, fewest_lines..=65_536.0)?;
         check("quality.budget", quality.budget as f32, 64.0..=4e6)?;
         check("raster", self.raster.compute_below(), 0.0..=Raster::WIDEST)?;
         match self.samples {

@@ -42,6 +42,7 @@ impl Groups {
                 ViewResource::Lists => &buffers.lists,
                 ViewResource::Reports => &buffers.reports,
                 ViewResource::Rings => &buffers.rings,
+                ViewResource::TouchedRows => &visibility.touched_rows,
                 ViewResource::Band => &band.rows,
                 ViewResource::Visibility => &band.samples,
                 ViewResource::IsSecondPass => &visibility.pass_numbers[pass],

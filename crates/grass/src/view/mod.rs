@@ -42,7 +42,7 @@ impl View {
         let field = &field.resources;
         let shared = &field.grass.0;
         let buffers = Buffers::new(shared, &settings, field.mesh_tiles())?;
-        let visibility = Visibility::new(&shared.device, None)?;
+        let visibility = Visibility::new(shared, None)?;
         Ok(Self {
             grass: field.grass.clone(),
             groups: Groups::new(field, &buffers, &visibility),
@@ -76,8 +76,9 @@ impl View {
         field: &Field,
         camera: &Camera,
     ) -> Result<(), Error> {
-        self.prepare_in_stages(encoder, field, camera, |name, encoder, record| {
-            record(&mut gpu::compute_pass(encoder, name));
+        self.prepare_with(encoder, field, camera, |encoder, stages| {
+            let mut pass = gpu::compute_pass(encoder, "grass");
+            stages.iter().for_each(|(_, record)| record(&mut pass));
         })
     }
 
@@ -88,7 +89,26 @@ impl View {
         encoder: &mut CommandEncoder,
         field: &Field,
         camera: &Camera,
-        stage: impl FnMut(&'static str, &mut CommandEncoder, &dyn Fn(&mut ComputePass)),
+        mut stage: impl FnMut(&'static str, &mut CommandEncoder, &dyn Fn(&mut ComputePass)),
+    ) -> Result<(), Error> {
+        self.prepare_with(encoder, field, camera, |encoder, stages| {
+            stages
+                .iter()
+                .for_each(|&(name, record)| stage(name, encoder, record));
+        })
+    }
+
+    /// Call this when the camera jumps, so that the next frame's motion vectors do not span the jump.
+    pub fn cut(&mut self) {
+        self.history = None;
+    }
+
+    fn prepare_with(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        field: &Field,
+        camera: &Camera,
+        run: impl FnOnce(&mut CommandEncoder, &[stages::Stage]),
     ) -> Result<(), Error> {
         self.has_strips = false;
         let prepared = field.prepared.as_ref().ok_or(Error::FieldNotPrepared)?;
@@ -113,7 +133,7 @@ impl View {
             .0
             .queue
             .write_buffer(&self.buffers.uniform, 0, &gpu::encode(&uniform));
-        self.record(encoder, prepared, camera, tile_count, stage);
+        self.record(encoder, prepared, camera, tile_count, run);
         if self.settings.stats {
             let known = Stats {
                 draw_calls: (bins::COUNT - bins::FIRST_HARDWARE + self.composited().len()) as u32,
@@ -147,7 +167,7 @@ impl View {
         let resized = shape != self.visibility.shape;
         let regrown = Capacity::new(&self.settings, field.mesh_tiles()) != self.buffers.capacity;
         let visibility = resized
-            .then(|| Visibility::new(&shared.device, shape))
+            .then(|| Visibility::new(shared, shape))
             .transpose()?;
         if regrown {
             self.buffers = Buffers::new(shared, &self.settings, field.mesh_tiles())?;

@@ -12,33 +12,44 @@ const THREADS: u32 = 64;
 /// `RUN` in `tally.wgsl`.
 const TALLY_RUN: u32 = 16;
 
+/// A name, and what it records.
+pub(super) type Stage<'a> = (&'static str, &'a dyn Fn(&mut ComputePass));
+
 impl View {
+    /// Clears what the frame adds to, and hands its stages to `run`.
     pub(super) fn record(
         &self,
         encoder: &mut CommandEncoder,
         field: &Prepared,
         camera: &Camera,
         tile_count: u32,
-        mut stage: impl FnMut(&'static str, &mut CommandEncoder, &dyn Fn(&mut ComputePass)),
+        run: impl FnOnce(&mut CommandEncoder, &[Stage]),
     ) {
-        stage("grass tiles", encoder, &|pass| {
+        let tiles = |pass: &mut ComputePass| {
             self.cull_tiles(pass, field, camera, tile_count);
             self.fit_tiles(pass);
-        });
-        stage("grass grow", encoder, &|pass| self.grow_blades(pass, field));
-        stage("grass compact", encoder, &|pass| {
-            self.buffers.compaction.record(pass)
-        });
+        };
+        let grow = |pass: &mut ComputePass| self.grow_blades(pass, field);
+        let compact = |pass: &mut ComputePass| self.buffers.compaction.record(pass);
+        let rasterise = |pass: &mut ComputePass| self.rasterise(pass);
+        let tally = |pass: &mut ComputePass| self.tally(pass, tile_count);
+        let mut stages: Vec<Stage> = vec![
+            ("grass tiles", &tiles),
+            ("grass grow", &grow),
+            ("grass compact", &compact),
+        ];
         if self.visibility.shape.is_some() {
+            encoder.clear_buffer(&self.visibility.touched_rows, 0, None);
             for band in &self.visibility.bands {
                 encoder.clear_buffer(&band.samples, 0, None);
             }
-            stage("grass rasterise", encoder, &|pass| self.rasterise(pass));
+            stages.push(("grass rasterise", &rasterise));
         }
         if self.settings.stats {
             encoder.clear_buffer(&self.buffers.rings, 0, None);
-            stage("grass stats", encoder, &|pass| self.tally(pass, tile_count));
+            stages.push(("grass stats", &tally));
         }
+        run(encoder, &stages);
     }
 
     fn cull_tiles(
@@ -58,8 +69,13 @@ impl View {
         let occluded = shared.cull_occluded.as_ref().filter(|_| applies);
         pass.set_pipeline(occluded.unwrap_or(&shared.cull));
         pass.set_bind_group(0, &self.groups.cull, &[]);
-        pass.set_bind_group(GROUND_GROUP, field.ground.as_ref(), &[]);
-        pass.set_bind_group(OCCLUSION_GROUP, camera.occlusion, &[]);
+        pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
+        pass.set_bind_group(WIND_GROUP, &shared.empty_group, &[]);
+        pass.set_bind_group(
+            OCCLUSION_GROUP,
+            camera.occlusion.unwrap_or(&shared.empty_group),
+            &[],
+        );
         pass.dispatch_workgroups(tile_count.div_ceil(THREADS), 1, 1);
     }
 
@@ -72,8 +88,8 @@ impl View {
     fn grow_blades(&self, pass: &mut ComputePass, field: &Prepared) {
         pass.set_pipeline(&self.grass.0.grow);
         pass.set_bind_group(0, &self.groups.grow, &[]);
-        pass.set_bind_group(GROUND_GROUP, field.ground.as_ref(), &[]);
-        pass.set_bind_group(WIND_GROUP, field.wind.as_ref(), &[]);
+        pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
+        pass.set_bind_group(WIND_GROUP, &field.wind, &[]);
         pass.dispatch_workgroups_indirect(&self.buffers.fit, 0);
     }
 

@@ -88,7 +88,7 @@ impl ViewUniform {
             centre: detail.centre().as_vec3(),
             own_pixel_size: own.pixel_size() as f32,
             centre_cell: (detail.centre() + origin).xz().floor().as_ivec2(),
-            pixel_size: detail.pixel_size_by_distance(quality.max_lines).as_vec2(),
+            pixel_size: detail.pixel_size_by_distance(quality.lines).as_vec2(),
             size: camera.size,
             range: quality.range,
             density: quality.density,

@@ -4,6 +4,7 @@ use glam::UVec2;
 use wgpu::{Buffer, BufferUsages};
 
 use super::buffers::{check_binding, largest_binding};
+use crate::shared::Shared;
 use crate::{Error, Raster, ViewSettings, gpu};
 
 const SAMPLE_BYTES: u64 = 8;
@@ -23,6 +24,8 @@ pub(super) struct Visibility {
     pub bands: Vec<Band>,
     /// For the passes without 64-bit atomics: 0, then 1.
     pub pass_numbers: [Buffer; 2],
+    /// The first and last row with any grass.
+    pub touched_rows: Buffer,
 }
 
 impl Visibility {
@@ -30,13 +33,14 @@ impl Visibility {
         (settings.raster != Raster::Hardware).then_some((size, settings.samples))
     }
 
-    pub fn new(device: &wgpu::Device, shape: Option<(UVec2, u32)>) -> Result<Self, Error> {
+    pub fn new(shared: &Shared, shape: Option<(UVec2, u32)>) -> Result<Self, Error> {
+        let Shared { device, queue, .. } = shared;
         let (size, samples) = shape.unwrap_or((UVec2::ONE, 1));
         let row_bytes = u64::from(size.x * samples) * SAMPLE_BYTES;
         check_binding(device, "size", row_bytes)?;
         let rows_each = (largest_binding(device).1 / row_bytes).min(size.y.into()) as u32;
         let uniform = |words: [u32; 2]| {
-            gpu::filled_buffer(device, "grass band", &words, BufferUsages::UNIFORM)
+            gpu::filled_buffer(device, queue, "grass band", &words, BufferUsages::UNIFORM)
         };
         let band = |first_row: u32| {
             let rows = rows_each.min(size.y - first_row);
@@ -53,6 +57,12 @@ impl Visibility {
         };
         Ok(Self {
             shape,
+            touched_rows: gpu::buffer(
+                device,
+                "grass rows",
+                8,
+                BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            ),
             bands: (0..size.y).step_by(rows_each as usize).map(band).collect(),
             pass_numbers: [0, 1].map(|number| uniform([number, 0])),
         })

@@ -21,7 +21,7 @@ const PLANTS: &str = shaders!("clump", "plant", "pose");
 pub(crate) const FLAT_GROUND: &str = shaders!("flat_ground");
 pub(crate) const STEADY_WIND: &str = shaders!("steady_wind");
 pub(crate) const NOTHING_HIDDEN: &str = shaders!("nothing_hidden");
-pub(crate) const SHADE_LIT: &str = shaders!("shade_lit");
+pub(crate) const SHADE_LIT: &str = shaders!("shade_lit", "draw_lit");
 pub(crate) const SHADE_PREPASS: &str = shaders!("shade_prepass");
 
 fn module(group: u32, parts: &[&str]) -> String {

@@ -1,0 +1,161 @@
+//! The picture rule: how far each variant is from the reference over a short walk.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use benches::Row;
+use glam::Vec4;
+use grass_stage::{Band, Image, Stage, Target};
+use rayon::prelude::*;
+
+use crate::variant::Variant;
+use crate::world::World;
+
+const FRAMES: usize = 8;
+/// Columns in the middle that are judged on a software adapter.
+const STRIP: u32 = 96;
+/// Metres.
+const BAND_EDGES: [f32; 10] = [0.0, 6.0, 12.0, 22.0, 32.0, 45.0, 70.0, 110.0, 180.0, 280.0];
+/// A band with fewer pixels holds too few blades for its means to say anything.
+const FEWEST_PIXELS: usize = 2000;
+
+pub struct Reference {
+    columns: Range<u32>,
+    frames: Vec<Image>,
+    distances: Vec<Option<f32>>,
+    /// Where blades are a quarter of a pixel wide.
+    judged_to: f32,
+}
+
+fn cropped(image: &Image, columns: &Range<u32>) -> Image {
+    let rows = image.pixels.chunks(image.size.x as usize);
+    Image {
+        size: image.size.with_x(columns.len() as u32),
+        pixels: rows
+            .flat_map(|row| &row[columns.start as usize..columns.end as usize])
+            .copied()
+            .collect(),
+    }
+}
+
+/// Named for everything that the reference depends on.
+fn cache_path(world: &World, columns: &Range<u32>) -> std::path::PathBuf {
+    let mut hasher = DefaultHasher::new();
+    let adapter = test_support::Gpu::adapter().get_info().name;
+    (format!("{:?}", world.scene), columns, adapter).hash(&mut hasher);
+    let shaders = [
+        grass::wgsl::turf(0),
+        grass::wgsl::vertex(),
+        world.stage.answers_wgsl(),
+    ];
+    (shaders, crate::wrapped_field::BLADE_WGSL).hash(&mut hasher);
+    std::env::temp_dir().join(format!("grass-reference-{:016x}", hasher.finish()))
+}
+
+impl Reference {
+    pub fn new(world: &mut World) -> Self {
+        let (size, range) = (world.scene.size, world.scene.view.quality.range);
+        let width = if benches::software_adapter() {
+            STRIP
+        } else {
+            size.x
+        };
+        let columns = (size.x - width) / 2..(size.x + width) / 2;
+        // Flicker is compared only with a rival's, and takes the whole walk.
+        let frames = if world.scene.rival_side.is_some() {
+            FRAMES
+        } else {
+            1
+        };
+        let mut view = world.stage.reference_view(range);
+        let path = cache_path(world, &columns);
+        let pixels: Vec<Vec4> = std::fs::read(&path).map_or_else(
+            |_| {
+                world.rewind();
+                let mut pixels = Vec::new();
+                for _ in 0..frames {
+                    world.step();
+                    let camera = Stage::crop(&world.camera(), columns.clone());
+                    pixels.extend(world.stage.reference(&mut view, &camera).pixels);
+                }
+                let unfinished = path.with_extension("part");
+                std::fs::write(&unfinished, bytemuck::cast_slice(&pixels))
+                    .and_then(|()| std::fs::rename(&unfinished, &path))
+                    .expect("the temporary folder is writable");
+                pixels
+            },
+            |bytes| bytemuck::pod_collect_to_vec(&bytes),
+        );
+
+        world.rewind();
+        world.step();
+        let camera = Stage::crop(&world.camera(), columns.clone());
+        world.stage.look(&mut view, &camera);
+        let image = |pixels: &[Vec4]| Image {
+            size: camera.size,
+            pixels: pixels.to_vec(),
+        };
+        let pixels_per_radian = 0.5 * size.y as f32 * camera.projection.y_axis.y;
+        Self {
+            frames: pixels.chunks(pixels.len() / frames).map(image).collect(),
+            distances: world.stage.distances(&view, &camera),
+            judged_to: 4.0 * world.scene.settings.species[0].width * pixels_per_radian,
+            columns,
+        }
+    }
+
+    /// Ours and the reference's, in each band that ends within `reach`.
+    fn bands(&self, image: &Image, reach: f32) -> Vec<[Band; 2]> {
+        let edges = BAND_EDGES.windows(2).filter(|edges| edges[0] < reach);
+        let measure = |edges: &[f32]| {
+            [image, &self.frames[0]]
+                .map(|image| image.band(&self.distances, edges[0]..edges[1].min(reach)))
+        };
+        edges
+            .map(measure)
+            .filter(|[band, _]| band.pixels >= FEWEST_PIXELS)
+            .collect()
+    }
+
+    pub fn judge(&self, world: &mut World, variant: &mut Variant, target: &Target, row: &mut Row) {
+        world.rewind();
+        let photograph = |_| {
+            world.step();
+            cropped(&variant.photograph(world, target), &self.columns)
+        };
+        let frames: Vec<Image> = self.frames.iter().map(photograph).collect();
+        let flips = frames
+            .par_iter()
+            .zip(&self.frames)
+            .map(|(ours, reference)| ours.picture().flip(&reference.picture()));
+        row.figure("flip", flips.sum::<f32>() / frames.len() as f32);
+        if frames.len() > 1 {
+            row.figure("flicker", Image::flicker(&frames, &self.frames, |_| true));
+        }
+
+        let worst = |reach, error: fn(&[Band; 2]) -> f32| {
+            self.bands(&frames[0], reach)
+                .iter()
+                .map(error)
+                .fold(f32::MIN, f32::max)
+        };
+        row.figure(
+            "coverage_error",
+            worst(self.judged_to, |[ours, true_band]| {
+                (ours.coverage - true_band.coverage).abs()
+            }),
+        );
+        row.figure(
+            "contrast_ratio",
+            -worst(self.judged_to, |[ours, true_band]| {
+                -ours.contrast / true_band.contrast
+            }),
+        );
+        row.figure(
+            "luminance_error",
+            worst(f32::MAX, |[ours, true_band]| {
+                (ours.luminance / true_band.luminance - 1.0).abs()
+            }),
+        );
+    }
+}
