@@ -58,7 +58,7 @@ fn main() {
             cull::Scene::props(&hills(513), 100_000).time_all(case);
         });
         suite.case("cull-tiles", |case| {
-            cull::Scene::tiles(&large).time_all(case)
+            cull::Scene::tiles(&hills(1025)).time_all(case)
         });
     }
     depth::run(&mut suite);

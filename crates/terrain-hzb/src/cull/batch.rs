@@ -18,10 +18,18 @@ pub(super) struct Verdict {
 }
 
 /// The instances of a batch that are in view, and where in it they came from.
-#[derive(Default)]
 pub(super) struct Survivors {
-    instances: Vec<Instance>,
-    indices: Vec<u16>,
+    instances: [Instance; BATCH],
+    indices: [u16; BATCH],
+}
+
+impl Survivors {
+    pub fn new() -> Self {
+        Self {
+            instances: [Instance::default(); BATCH],
+            indices: [0; BATCH],
+        }
+    }
 }
 
 /// A culler's tests for instances that share an anchor.
@@ -87,27 +95,21 @@ impl Tests<'_> {
         instances: &[Instance],
         survivors: &mut Survivors,
     ) {
-        let Survivors {
-            instances: packed,
-            indices,
-        } = survivors;
-        indices.clear();
+        let mut count = 0;
         for (start, pair) in (0..).step_by(64).zip(seen.as_chunks::<2>().0) {
             let mut bits = u64::from(pair[0]) | u64::from(pair[1]) << 32;
             while bits != 0 {
-                indices.push(start + bits.trailing_zeros() as u16);
+                let index = start + bits.trailing_zeros() as u16;
+                survivors.indices[count] = index;
+                survivors.instances[count] = instances[usize::from(index)];
+                count += 1;
                 bits &= bits - 1;
             }
         }
-        packed.clear();
-        packed.extend(indices.iter().map(|&index| instances[usize::from(index)]));
-        packed.extend([Instance::default(); MOST_LANES]);
 
         *seen = [0; BATCH / 32];
-        for (indices, packed) in indices
-            .chunks(Lanes::<S>::LEN)
-            .zip(packed.chunks(Lanes::<S>::LEN))
-        {
+        let indices = survivors.indices[..count].chunks(Lanes::<S>::LEN);
+        for (indices, packed) in indices.zip(survivors.instances.chunks(Lanes::<S>::LEN)) {
             let lanes = Lanes::new(simd, packed, self.eye, self.slack);
             let used = (1 << indices.len()) - 1;
             let mut kept = used & !self.occluded(simd, &lanes, used);
@@ -177,7 +179,7 @@ mod tests {
                 level,
                 ..culler.tests(DVec3::ZERO)
             };
-            tests.judge(&instances, &mut Survivors::default()).seen
+            tests.judge(&instances, &mut Survivors::new()).seen
         };
         let widest = seen_at(Level::new());
         for (index, instance) in instances.iter().enumerate() {

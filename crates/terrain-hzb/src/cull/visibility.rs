@@ -36,7 +36,7 @@ impl Visibility {
             .into_par_iter()
             .with_min_len(BATCHES_PER_TASK)
             .for_each_init(
-                Survivors::default,
+                Survivors::new,
                 |survivors, (words, last_seen, instances)| {
                     words.fill(0);
                     let mut has_holds = views.is_empty();

@@ -58,7 +58,7 @@ impl<'a> Wedge<'a> {
         let holes: [f32; BLOCK] = std::array::from_fn(|sector| hole_depths[sector / 4]);
         let mut horizon = [f32::MIN; BLOCK];
         let mut lowest_slope = f32::MIN;
-        let mut heights = Vec::new();
+        let mut heights = Vec::with_capacity(lines_to_fence(fences.count) as usize / 8 + 4);
         for (fence, row) in (0..).zip(rows) {
             let lines = lines_to_fence(fence);
             let depth = self.gap + lines as f32;

@@ -241,8 +241,8 @@ fn window_size(field_size: UVec2, max_side: u32, limits: &wgpu::Limits) -> UVec2
         .min(limits.max_texture_dimension_2d);
     let wanted = field_size.min(UVec2::splat(max_side));
     let budget = limits.max_buffer_size / VERTEX_BYTES;
-    let narrow = budget.isqrt().min(wanted.min_element().into());
-    wanted.map(|side| (budget / narrow).min(side.into()) as u32)
+    let longest = budget.isqrt().max(budget / u64::from(wanted.min_element()));
+    wanted.map(|side| longest.min(side.into()) as u32)
 }
 
 /// Level 1 at the left, and the others in a column beside it.

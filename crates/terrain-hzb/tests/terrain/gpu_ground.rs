@@ -57,7 +57,11 @@ fn assert_agrees(ground: &GpuHeightfield, field: &Heightfield, origin: DVec3, rn
         ))
     };
     let rects: Vec<_> = (0..300).map(rect).collect();
-    let tolerance = 1e-4 + placement.cell_size.max_element() * 1e-4;
+    // In f32 a position is good to about 2e-5 of a cell here, and an edit can make one cell a cliff.
+    let relief = field
+        .height_range()
+        .map_or(0.0, |(lowest, highest)| highest - lowest);
+    let tolerance = 1e-4 + relief * 2e-5;
     let mut other_bounds = 0;
     for (rect, answer) in rects.iter().zip(ask(ground, &rects)) {
         let [low, high] = [rect.xy(), rect.zw()].map(|xz| origin.xz() + xz.as_dvec2());
