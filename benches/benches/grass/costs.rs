@@ -11,9 +11,10 @@ use grass_stage::Target;
 use crate::variant::Variant;
 use crate::world::World;
 
-const STAGES: [&str; 5] = ["tiles", "grow", "compact", "rasterise", "stats"];
+const STAGES: [&str; 6] = ["tiles", "grow", "compact", "rasterise", "light", "stats"];
 
-/// Each stage of one still frame by itself. Every figure also holds the clearing of the visibility buffer.
+/// Each stage of one still frame by itself. Every figure also holds the clearing of the visibility
+/// buffer, and `light` holds the rasterising that fills it.
 pub fn stages(case: &mut Case, world: &mut World, raster: Raster) {
     let camera = world.camera();
     let target = Target::new(world.gpu(), &camera, world.scene.view.samples);
@@ -22,23 +23,23 @@ pub fn stages(case: &mut Case, world: &mut World, raster: Raster) {
         &world.stage.field,
         ViewSettings {
             raster,
+            light_in_compute: true,
             ..world.scene.view
         },
     )
     .expect("the scene is in range");
     world.stage.look(&mut view, &camera);
     let whole = view.stats();
-    for stage in STAGES
-        .into_iter()
-        .filter(|&stage| stage != "rasterise" || raster != Raster::Hardware)
-    {
+    let in_use =
+        |stage: &&str| raster != Raster::Hardware || !["rasterise", "light"].contains(stage);
+    for stage in STAGES.into_iter().filter(in_use) {
         case.gpu_frames(stage, |encoder| {
             let prepared = view.prepare_in_stages(
                 encoder,
                 &world.stage.field,
                 &camera,
                 |name, encoder, record| {
-                    if name.ends_with(stage) {
+                    if name.ends_with(stage) || (stage == "light" && name.ends_with("rasterise")) {
                         record(&mut encoder.begin_compute_pass(&Default::default()));
                     }
                 },

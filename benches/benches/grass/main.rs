@@ -31,7 +31,6 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
         let mut variant = match (name, scene.rival_side) {
             ("hardware", _) => Variant::ours(&mut world, Raster::Hardware, &target),
             ("default", _) => Variant::ours(&mut world, Raster::default(), &target),
-            ("compute", _) => Variant::ours(&mut world, Raster::Compute, &target),
             ("auto", _) => Variant::tuned(&mut world, &target),
             (_, Some(side)) => Variant::Rival(WrappedField::new(&world, side, &target)),
             (_, None) => continue,
@@ -64,6 +63,7 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
                 .figure("overflow", stats.overflow);
             row.figure("megabytes", stats.gpu_bytes as f64 / 1e6);
             row.figure("raster", format!("{:?}", view.settings().raster));
+            row.figure("light_in_compute", view.settings().light_in_compute);
         }
         if let Some(reference) = &reference {
             reference.judge(&mut world, &mut variant, &target, row);
@@ -95,7 +95,7 @@ fn main() {
             race(case, gpu, &scene, &names, with_pictures)
         });
     }
-    let rasters = ["hardware", "default", "compute"];
+    let rasters = ["hardware", "default", "auto"];
     for scene in cases::survey() {
         suite.case(&scene.name, |case| race(case, gpu, &scene, &rasters, false));
     }

@@ -29,10 +29,11 @@ impl Variant {
     /// Starts from the library's default split, and keeps whichever the tuner finds fastest.
     pub fn tuned(world: &mut World, target: &Target) -> Self {
         let choices = [
-            Raster::default(),
-            Raster::Hardware,
-            Raster::Split(20.0),
-            Raster::Compute,
+            (Raster::default(), false),
+            (Raster::Hardware, false),
+            (Raster::Compute, false),
+            (Raster::default(), true),
+            (Raster::Compute, true),
         ];
         let settings = TunerSettings {
             warm_up_frames: 1,
@@ -43,10 +44,11 @@ impl Variant {
         let mut variant = Self::ours(world, Raster::default(), target);
         let timer = GpuTimer::new(world.gpu());
         for frame in 0.. {
-            let raster = tuner.choose(frame);
+            let (raster, light_in_compute) = tuner.choose(frame);
             if let Self::Ours(view, _) = &mut variant {
                 let settings = ViewSettings {
                     raster,
+                    light_in_compute,
                     ..*view.settings()
                 };
                 view.set_settings(settings)

@@ -5,9 +5,13 @@
 
 // The share of a leaf's area that a viewer sees, over all the ways it may face.
 const GRASS_SHOWN_AREA = 0.57;
-// Tips curl over, so they stop more steep rays (y) than low ones (x), and fewer of either when they
-// gather in clumps. Fitted to the reference picture.
-const GRASS_TIP_STOPPING = vec2f(1.1, 1.5);
+// Real tips stop more rays than evenly scattered leaves would: steep ones because they curl over,
+// and the lowest because the tallest patches take them all. They stop fewer when they gather in
+// clumps. These are fitted to the reference picture.
+fn grass_tip_stopping(elevation: f32) -> f32 {
+    return 1.05 + 1.9 * elevation * elevation * elevation + 0.016 / elevation;
+}
+
 const GRASS_CLUMP_GAPS = 0.35;
 // Roots pulled into a tussock hide behind its tips.
 const GRASS_TUSSOCK_CROWDING = 1.8;
@@ -24,22 +28,23 @@ fn grass_elevation(ground_normal: vec3f, to_viewer: vec3f) -> f32 {
     return max(abs(dot(ground_normal, to_viewer)), 1e-3);
 }
 
-// The rays that meet a blade meet it near the top, which matters when they are low.
+// The rays that meet a blade meet it well above its root, which matters when they are low.
 fn grass_elevation_of_top(root: vec3f, ground_normal: vec3f, habitat: GrassHabitat) -> f32 {
-    let top = root + ground_normal * (0.8 * grass_field.canopy_height * habitat.height);
+    let top = root + ground_normal * (0.5 * grass_field.canopy_height * habitat.height);
     return grass_elevation(ground_normal, grass_towards(grass_view.detail_viewer, top));
 }
 
-fn grass_canopy(habitat: GrassHabitat, elevation: f32) -> GrassCanopy {
+// `coverage` is the share of the stand that is there.
+fn grass_canopy(habitat: GrassHabitat, elevation: f32, coverage: f32) -> GrassCanopy {
     let most = max(habitat.weights.xy, habitat.weights.zw);
     let pair = select(habitat.painted.zw, habitat.painted.xy, habitat.weights.xy >= habitat.weights.zw);
     let stand = select(pair.y, pair.x, most.x >= most.y);
 
-    let path = GRASS_SHOWN_AREA / elevation * habitat.density * habitat.height;
+    let path = GRASS_SHOWN_AREA / elevation * habitat.density * habitat.height * coverage;
     let size = vec2f(textureDimensions(grass_canopy_table));
     let pull = grass_field.clump_pull;
     let clumping = (1.0 - GRASS_CLUMP_GAPS * grass_field.clump_likeness) * (1.0 + GRASS_TUSSOCK_CROWDING * pull * pull);
-    let stopping = mix(GRASS_TIP_STOPPING.x, GRASS_TIP_STOPPING.y, elevation) * clumping;
+    let stopping = grass_tip_stopping(elevation) * clumping;
     let column = grass_column_of_path(path * stopping) + 0.5;
     let row = f32(2u * stand) + 0.5;
     let lush = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row) / size, 0.0);

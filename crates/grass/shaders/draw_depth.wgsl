@@ -13,8 +13,9 @@ fn grass_strip_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index
 @fragment
 fn grass_composite(cover: GrassCover) -> GrassDepth {
     let front = grass_front(vec2u(cover.pixel));
-    if front.mask == 0u {
+    let mask = grass_mask(cover, front);
+    if mask == 0u {
         discard;
     }
-    return GrassDepth(front.depth, front.mask);
+    return GrassDepth(front.depth, mask);
 }

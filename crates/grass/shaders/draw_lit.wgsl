@@ -33,3 +33,15 @@ fn grass_lit_fragment(vertex: GrassLitVertex) -> GrassOutput {
     let radiance = min(max(vertex.radiance.rgb, vec3f(0.0)), 4.0 * (grass_field.sun_colour + grass_field.sky_colour + grass_field.bounce_colour));
     return GrassOutput(vec4f(radiance * occlusion * grass_ribbed(shade.z, grass_across(vertex.across)), 1.0));
 }
+
+// For a view that `light_pixels.wgsl` has already lit.
+@fragment
+fn grass_composite_lit(cover: GrassCover) -> GrassOutputAtDepth {
+    let front = grass_front(vec2u(cover.pixel));
+    let mask = grass_mask(cover, front);
+    if mask == 0u {
+        discard;
+    }
+    let radiance = grass_unpack_radiance(grass_sample_words(vec2u(cover.pixel), 0u).x);
+    return grass_at_depth(GrassOutput(vec4f(radiance, grass_blended_coverage(front))), front.depth, mask);
+}

@@ -14,8 +14,9 @@ fn grass_strip_fragment(vertex: GrassVertex) -> GrassOutput {
 @fragment
 fn grass_composite(cover: GrassCover) -> GrassOutputAtDepth {
     let front = grass_front(vec2u(cover.pixel));
-    if front.mask == 0u {
+    let mask = grass_mask(cover, front);
+    if mask == 0u {
         discard;
     }
-    return grass_at_depth(grass_shade(grass_pixel_surface(cover, front)), front.depth, front.mask);
+    return grass_at_depth(grass_shade(grass_cover_surface(cover, front)), front.depth, mask);
 }

@@ -6,6 +6,9 @@ const GRASS_HEAD_GROWTH = 2.0;
 struct GrassSite {
     stance: GrassStance,
     habitat: GrassHabitat,
+    // Of the rays that meet the plant, and the stand as they see it.
+    elevation: f32,
+    canopy: GrassCanopy,
     wind: vec3f,
     trampled: f32,
 }
@@ -30,10 +33,12 @@ fn grass_clump_detail(distance: f32) -> f32 {
 }
 
 // The segments that keep a strip within the allowed error on screen.
-fn grass_segments(spine: GrassSpine, half_widths: vec3f, pixel_size: f32) -> f32 {
+// A wide strip hides more of it, and one that stands for several has no true place to miss.
+fn grass_segments(spine: GrassSpine, half_widths: vec3f, pixel_size: f32, cut: f32) -> f32 {
+    let leeway = clamp(max(0.35 * half_widths.y / pixel_size, 1.0 / max(cut, 1e-6)), 1.0, 3.0);
     let bulge = abs(half_widths.x - 2.0 * half_widths.y + half_widths.z);
     let sagitta = 0.25 * (length(spine.tip - 2.0 * spine.control) + bulge);
-    let segments = sqrt(sagitta / (pixel_size * grass_view.curve_error));
+    let segments = sqrt(sagitta / (pixel_size * grass_view.curve_error * leeway));
     // A strip that is widest in the middle needs a vertex there.
     let least = select(1.0, 2.0, half_widths.y > 3.0 * half_widths.x);
     return round(16.0 * max(min(segments, grass_view.max_segments), least)) / 16.0;
@@ -54,35 +59,38 @@ fn grass_strip_shape(plant: GrassPlant, strip: u32, pose: GrassPose, to_viewer: 
     return GrassShape(spine, side, half_widths * area / max(area - lost, 1e-9), segments);
 }
 
-struct GrassFidelity {
-    // The shares of its own contrast and its clump's that a strip keeps.
-    detail: f32,
-    clump_detail: f32,
-    // As in `GrassThinning`.
-    coverage: f32,
+struct GrassLift {
+    colour: vec4f,
+    share: f32,
 }
 
-fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape, fidelity: GrassFidelity) -> vec4u {
+// Thinning opens gaps, and few segments sharpen the tips. Both let the eye in deeper than the whole
+// stand would. Returns the colour of the very top, and how much of it makes the mean right again.
+fn grass_lift(site: GrassSite, coverage: f32, segments: f32) -> GrassLift {
+    let seen = grass_canopy(site.habitat, site.elevation, coverage * (1.0 - 0.55 / (segments * segments))).colour.a;
+    let top = grass_canopy(site.habitat, site.elevation, 1e6).colour;
+    return GrassLift(top, saturate((site.canopy.colour.a - seen) / max(top.a - seen, 0.02)));
+}
+
+fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape, coverage: f32) -> vec4u {
+    let distance = grass_distance(site.stance.root);
+    let detail = grass_detail(grass_field.species[plant.species].visible_width, site.elevation, distance);
     let own = grass_colours(plant, strip, site.habitat.dryness);
-    let mean = grass_canopy(site.habitat, grass_elevation_of_top(site.stance.root, site.stance.ground_normal, site.habitat)).colour;
-    // Gaps left by thinning would show dark roots that the whole stand hides. So the gradient goes
-    // with the coverage, and the plant keeps only its own shade. A flower is too bright to fade as early.
+    let lift = grass_lift(site, coverage, shape.segments);
+    // A flower is too bright to fade as early as a blade, and owes nothing to its clump.
     let is_head = grass_is_head(plant, strip);
-    let whole = sqrt(saturate(fidelity.coverage));
-    let kept = select(fidelity.detail, sqrt(fidelity.detail), is_head) * whole;
-    let own_shade = mix(vec3f(1.0), plant.shade, 2.0 * fidelity.detail * (1.0 - whole));
-    let shade = vec4f(own_shade * mix(vec3f(1.0), plant.clump_shade, select(fidelity.clump_detail, 0.0, is_head)), 1.0);
-    // Few segments sharpen the tips and let the eye in deeper, so the depths are lightened to match.
-    let depth = mix(0.8, 1.0, whole) - 0.12 / (shape.segments * shape.segments);
-    var root = grass_weathered(mix(mean, mix(own.tip, own.root, depth), kept) * shade, site.habitat, site.wind);
-    let tip = grass_weathered(mix(mean, own.tip, kept) * shade, site.habitat, site.wind);
+    let kept = select(detail, sqrt(detail), is_head);
+    let lifted = select(lift.share, 0.0, is_head);
+    let shade = vec4f(mix(vec3f(1.0), plant.clump_shade, select(grass_clump_detail(distance), 0.0, is_head)), 1.0);
+    var root = grass_weathered(mix(site.canopy.colour, mix(own.root, lift.colour, lifted), kept) * shade, site.habitat, site.wind);
+    let tip = grass_weathered(mix(site.canopy.colour, mix(own.tip, lift.colour, lifted), kept) * shade, site.habitat, site.wind);
     // Lying flat, the whole blade is in the light.
     root.a = mix(root.a, tip.a, 0.55 * site.trampled);
     return vec4u(
         grass_pack_colour(root),
         grass_pack_colour(tip),
         pack4x8snorm(vec4f(shape.side / GRASS_SIDE_SCALE, site.habitat.sunlight)),
-        pack4x8snorm(vec4f(site.stance.ground_normal, fidelity.detail)),
+        pack4x8snorm(vec4f(site.stance.ground_normal, detail)),
     );
 }
 

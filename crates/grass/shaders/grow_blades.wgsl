@@ -117,11 +117,13 @@ fn grass_grow(id: u32) -> u32 {
     let density = grass_field.density * grass_view.density * grass_species_share(habitat, candidate.species);
     let rank = (f32(candidate.number) + tile.phase) / (tile.area * max(density, 1e-12));
     let width = grass_field.species[candidate.species].visible_width;
-    let thinning = grass_thinning(width, habitat.height, distance, grass_fit.scale);
-    if !(rank < min(thinning.cut, 1.0) && habitat.height > 0.0) {
+    if !(rank < min(grass_cut(width, distance, grass_fit.scale), 1.0) && habitat.height > 0.0) {
         return GRASS_DROPPED;
     }
 
+    let elevation = grass_elevation_of_top(root.position, root.normal, habitat);
+    let canopy = grass_canopy(habitat, elevation, 1.0);
+    let thinning = grass_thinning(width, habitat.height * habitat.density, canopy.thickness, distance, grass_fit.scale);
     let plant = grass_plant(candidate.species, root.seed, root.clump, habitat.noise.y);
     let size = grass_strip_size(plant, candidate.strip, habitat, thinning.widening * grass_narrowing(rank, thinning.cut));
     let up = grass_up(root.position);
@@ -129,18 +131,15 @@ fn grass_grow(id: u32) -> u32 {
     let stance = GrassStance(root.position, up, root.normal, to_viewer, size.scale);
     let forces = GrassForces(wind_velocity(root.position), grass_field.time, grass_press(root.position, up, tile.stamps, false));
     let pose = grass_pose(plant, candidate.strip, stance, forces);
-    // A widened strip stands for several, so its own curve matters that much less.
-    let segments = grass_segments(pose.spine, size.half_widths, grass_pixel_size(distance) * grass_stands_for(thinning));
+    let segments = grass_segments(pose.spine, size.half_widths, grass_pixel_size(distance), thinning.cut);
     let shape = grass_strip_shape(plant, candidate.strip, pose, to_viewer, size.half_widths, segments);
     let choice = grass_choose_bin(shape);
     if choice == GRASS_DROPPED {
         return GRASS_DROPPED;
     }
 
-    let site = GrassSite(stance, habitat, forces.wind, forces.press.w);
-    let detail = grass_detail(width, grass_elevation_of_top(root.position, root.normal, habitat), distance, grass_fit.scale);
-    let fidelity = GrassFidelity(detail, grass_clump_detail(distance), thinning.coverage);
-    let paint = grass_paint(plant, candidate.strip, site, shape, fidelity);
+    let site = GrassSite(stance, habitat, elevation, canopy, forces.wind, forces.press.w);
+    let paint = grass_paint(plant, candidate.strip, site, shape, thinning.coverage);
     let canopy_top = grass_field.canopy_height * habitat.height - dot(shape.spine.root - root.position, up);
     grass_blades[id] = grass_pack_blade(shape, paint, canopy_top, candidate.species, tile.ring);
     if grass_view.motion_vectors != 0u {

@@ -24,14 +24,14 @@ fn grass_turf(position: vec3f, normal: vec3f, wind: vec3f) -> GrassTurf {
     let habitat = grass_habitat(position, normal, 1.0);
     let distance = grass_distance(position);
     let elevation = grass_elevation(normal, grass_towards(grass_view.viewer, position));
-    let canopy = grass_canopy(habitat, elevation);
-    let drawn = grass_thinning(grass_field.typical_width, habitat.height, distance, grass_fit.scale).coverage;
+    let canopy = grass_canopy(habitat, elevation, 1.0);
+    let drawn = grass_thinning(grass_field.typical_width, habitat.height * habitat.density, canopy.thickness, distance, grass_fit.scale).coverage;
     // The chance that a ray which got here would have met one of the blades that were left out.
     let missing = 1.0 - exp(-canopy.thickness * saturate(1.0 - drawn));
 
     let grown = smoothstep(0.0, 0.5, habitat.density) * smoothstep(0.0, 0.08, habitat.height);
     let amount = missing + grass_field.thatch * grown * (1.0 - missing);
-    let floor = grass_canopy(habitat, 0.7);
+    let floor = grass_canopy(habitat, 0.7, 1.0);
     let light_on_floor = select(mix(0.1, 0.7, exp(-floor.thickness)), 1.0, grass_field.stylised != 0u);
     let thatch = vec4f(floor.colour.rgb * 0.75 * light_on_floor, light_on_floor);
     // Mixed as light, so that the mean is right.

@@ -92,6 +92,9 @@ pub enum DrawError {
     /// The motion vectors would have left out wind and trampling.
     #[error("the pipeline writes motion vectors, so the view needs `motion_vectors` set")]
     NoMotionVectors,
+    /// The surfaces have been replaced by their built-in lighting.
+    #[error("the pipeline has a hook or is a prepass, so the view must not set `light_in_compute`")]
+    AlreadyLit,
 }
 
 /// Metres from the world's centre. Cells are numbered in an `i32`.

@@ -98,6 +98,8 @@ impl Pass<'_> {
 pub struct Pipeline {
     pub(crate) strips: wgpu::RenderPipeline,
     pub(crate) composite: wgpu::RenderPipeline,
+    /// For a view that was lit in compute, if it can draw one.
+    pub(crate) composite_lit: Option<wgpu::RenderPipeline>,
     pub(crate) motion_vectors: bool,
 }
 
@@ -162,6 +164,14 @@ impl Pipeline {
                 cache: None,
             })
         };
+        let cover = |fragment| {
+            pipeline(
+                "grass_cover_band",
+                Some(fragment),
+                PrimitiveTopology::TriangleStrip,
+            )
+        };
+        let composite = cover("grass_composite");
         let (vertex, fragment) = match pass.shading {
             Shading::DepthOnly => ("grass_strip_vertex", None),
             Shading::Lit => ("grass_lit_vertex", Some("grass_lit_fragment")),
@@ -169,11 +179,12 @@ impl Pipeline {
         };
         Ok(Self {
             strips: pipeline(vertex, fragment, PrimitiveTopology::TriangleList),
-            composite: pipeline(
-                "grass_cover_band",
-                Some("grass_composite"),
-                PrimitiveTopology::TriangleStrip,
-            ),
+            composite_lit: match pass.shading {
+                Shading::Lit => Some(cover("grass_composite_lit")),
+                Shading::DepthOnly => Some(composite.clone()),
+                _ => None,
+            },
+            composite,
             motion_vectors,
         })
     }

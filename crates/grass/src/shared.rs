@@ -25,7 +25,8 @@ pub(crate) struct Shared {
     pub cull_occluded: Option<ComputePipeline>,
     pub fit: ComputePipeline,
     pub grow: ComputePipeline,
-    tally: OnceLock<ComputePipeline>,
+    tally: OnceLock<[ComputePipeline; 1]>,
+    light_pixels: OnceLock<[ComputePipeline; 1]>,
     rasterise: OnceLock<[ComputePipeline; 2]>,
     /// For a question answered without bindings. wgpu 30 misbinds the groups after a gap in a layout.
     pub empty_group: wgpu::BindGroup,
@@ -142,6 +143,7 @@ impl Shared {
                 .empty
                 .bind(device, |_| unreachable!("it has no slots")),
             tally: OnceLock::new(),
+            light_pixels: OnceLock::new(),
             rasterise: OnceLock::new(),
             scan: gpu_scan::Kernels::new(device),
             indices: gpu::filled_buffer(
@@ -178,10 +180,19 @@ impl Shared {
     }
 
     pub fn tally(&self) -> &ComputePipeline {
-        self.tally.get_or_init(|| {
-            let [tally] = self.own_kernels(["tally"], wgsl::tally(), &self.layouts.tally.layout);
-            tally
-        })
+        let compile = || self.own_kernels(["tally"], wgsl::tally(), &self.layouts.tally.layout);
+        &self.tally.get_or_init(compile)[0]
+    }
+
+    pub fn light_pixels(&self) -> &ComputePipeline {
+        let compile = || {
+            self.own_kernels(
+                ["light_pixels"],
+                wgsl::light_pixels(),
+                &self.layouts.rasterise.layout,
+            )
+        };
+        &self.light_pixels.get_or_init(compile)[0]
     }
 
     pub fn has_wide_atomics(&self) -> bool {

@@ -121,6 +121,9 @@ pub struct ViewSettings {
     /// Of the compute rasteriser, at 8 bytes each: 1 or 4 a pixel. Match the target's, or use 4
     /// with a one-sample target to anti-alias thin blades without MSAA.
     pub samples: u32,
+    /// Whether the compute rasteriser also runs the built-in lighting, which pays on a GPU with
+    /// few fragment units. Only `Shading::Lit` and `Shading::DepthOnly` can then draw the view.
+    pub light_in_compute: bool,
     /// Whether to keep each strip's movement since the last frame.
     pub motion_vectors: bool,
     /// Whether to count tiles and blades for [`View::stats`](crate::View::stats).
@@ -134,6 +137,7 @@ impl Default for ViewSettings {
             compaction: Compaction::default(),
             raster: Raster::default(),
             samples: 1,
+            light_in_compute: false,
             motion_vectors: false,
             stats: true,
         }

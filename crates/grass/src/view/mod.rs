@@ -32,7 +32,8 @@ pub struct View {
     groups: Groups,
     stats: StatsReader,
     history: Option<History>,
-    has_strips: bool,
+    /// The settings of the last `prepare`, if it left something to draw.
+    prepared: Option<ViewSettings>,
 }
 
 impl View {
@@ -51,7 +52,7 @@ impl View {
             buffers,
             visibility,
             history: None,
-            has_strips: false,
+            prepared: None,
         })
     }
 
@@ -110,7 +111,7 @@ impl View {
         camera: &Camera,
         run: impl FnOnce(&mut CommandEncoder, &[stages::Stage]),
     ) -> Result<(), Error> {
-        self.has_strips = false;
+        self.prepared = None;
         let prepared = field.prepared.as_ref().ok_or(Error::FieldNotPrepared)?;
         self.check(field, camera)?;
         if camera.size.min_element() == 0 {
@@ -144,7 +145,7 @@ impl View {
             self.stats.request(encoder, &self.buffers, known);
         }
         self.history = Some(history);
-        self.has_strips = true;
+        self.prepared = Some(self.settings);
         Ok(())
     }
 
@@ -192,14 +193,23 @@ impl View {
     ///
     /// Replaces the pass's pipeline, index buffer and bind group 0.
     pub fn draw(&self, pass: &mut RenderPass, pipeline: &Pipeline) -> Result<(), DrawError> {
-        if pipeline.motion_vectors && !self.settings.motion_vectors {
+        let settings = self.prepared.as_ref().unwrap_or(&self.settings);
+        if pipeline.motion_vectors && !settings.motion_vectors {
             return Err(DrawError::NoMotionVectors);
         }
-        if self.has_strips {
+        let composite = if settings.light_in_compute {
+            pipeline
+                .composite_lit
+                .as_ref()
+                .ok_or(DrawError::AlreadyLit)?
+        } else {
+            &pipeline.composite
+        };
+        if self.prepared.is_some() {
             pass.set_pipeline(&pipeline.strips);
             self.draw_strips(pass);
+            pass.set_pipeline(composite);
             for band in self.composited() {
-                pass.set_pipeline(&pipeline.composite);
                 pass.set_bind_group(0, &band.draw, &[]);
                 pass.draw(0..4, 0..1);
             }
@@ -210,7 +220,7 @@ impl View {
     /// Draws the hardware rasteriser's strips with the pipeline that is set, which the host built
     /// from [`wgsl::vertex`](crate::wgsl::vertex). With [`Raster::Hardware`](crate::Raster), that is all of them.
     pub fn draw_strips(&self, pass: &mut RenderPass) {
-        if !self.has_strips {
+        if self.prepared.is_none() {
             return;
         }
         pass.set_bind_group(0, self.draw_bind_group(), &[]);

@@ -9,6 +9,8 @@ use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP, bins};
 
 /// The workgroup size of `cull_tiles.wgsl` and `tally.wgsl`.
 const THREADS: u32 = 64;
+/// The side of a workgroup of `light_pixels.wgsl`.
+const BLOCK: u32 = 16;
 /// `RUN` in `tally.wgsl`.
 const TALLY_RUN: u32 = 16;
 
@@ -32,6 +34,7 @@ impl View {
         let grow = |pass: &mut ComputePass| self.grow_blades(pass, field);
         let compact = |pass: &mut ComputePass| self.buffers.compaction.record(pass);
         let rasterise = |pass: &mut ComputePass| self.rasterise(pass);
+        let light = |pass: &mut ComputePass| self.light_pixels(pass, camera);
         let tally = |pass: &mut ComputePass| self.tally(pass, tile_count);
         let mut stages: Vec<Stage> = vec![
             ("grass tiles", &tiles),
@@ -44,6 +47,9 @@ impl View {
                 encoder.clear_buffer(&band.samples, 0, None);
             }
             stages.push(("grass rasterise", &rasterise));
+            if self.settings.light_in_compute {
+                stages.push(("grass light", &light));
+            }
         }
         if self.settings.stats {
             encoder.clear_buffer(&self.buffers.rings, 0, None);
@@ -100,6 +106,18 @@ impl View {
                 pass.set_pipeline(&self.grass.0.rasterise()[bin]);
                 pass.dispatch_workgroups_indirect(&self.buffers.reports, Report::offset(bin));
             }
+        }
+    }
+
+    fn light_pixels(&self, pass: &mut ComputePass, camera: &Camera) {
+        pass.set_pipeline(self.grass.0.light_pixels());
+        for (groups, band) in self.groups.bands.iter().zip(&self.visibility.bands) {
+            pass.set_bind_group(0, &groups.rasterise[0], &[]);
+            pass.dispatch_workgroups(
+                camera.size.x.div_ceil(BLOCK),
+                band.height.div_ceil(BLOCK),
+                1,
+            );
         }
     }
 

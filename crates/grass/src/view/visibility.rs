@@ -13,6 +13,7 @@ const SAMPLE_BYTES: u64 = 8;
 pub(super) struct Band {
     /// `GrassBand` in `visibility.wgsl`.
     pub rows: Buffer,
+    pub height: u32,
     pub samples: Buffer,
 }
 
@@ -47,6 +48,7 @@ impl Visibility {
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
             Band {
                 rows: uniform([first_row, rows]),
+                height: rows,
                 samples: gpu::buffer(
                     device,
                     "grass visibility",

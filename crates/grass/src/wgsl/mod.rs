@@ -105,6 +105,10 @@ pub(crate) fn rasterise(wide_atomics: bool) -> String {
     lists(&[nearest, shaders!("rasterise")])
 }
 
+pub(crate) fn light_pixels() -> String {
+    lists(&[shaders!("light", "resolve", "light_pixels")])
+}
+
 /// With no targets, the passes write depth alone. Otherwise a hook must be joined to this.
 pub(crate) fn draw(targets: &[Option<wgpu::ColorTargetState>]) -> String {
     let entries = if targets.is_empty() {
@@ -112,7 +116,7 @@ pub(crate) fn draw(targets: &[Option<wgpu::ColorTargetState>]) -> String {
     } else {
         outputs(targets) + shaders!("draw_shaded")
     };
-    vertex() + shaders!("composite") + &entries
+    vertex() + shaders!("resolve", "composite") + &entries
 }
 
 /// WGSL cannot nest one output struct in another, so the one with depth repeats the fields.

@@ -33,6 +33,7 @@ fn every_compute_shader_is_valid() {
     portable(&fit_tiles());
     portable(&growing());
     portable(&tally());
+    portable(&light_pixels());
     portable(&rasterise(false));
     validate_wgsl(&rasterise(true), Capabilities::all());
 }

@@ -47,6 +47,29 @@ fn every_rasteriser_gives_the_same_picture_from_every_kind_of_camera() {
 }
 
 #[test]
+fn lighting_in_compute_gives_the_same_picture_but_takes_no_hook() {
+    let mut stage = stage(Answers::default(), Settings::default());
+    for samples in [1, 4] {
+        let mut views = [false, true].map(|light_in_compute| {
+            view_with(&stage, |settings| {
+                (settings.samples, settings.light_in_compute) = (samples, light_in_compute)
+            })
+        });
+        let [drawn, computed] = views
+            .each_mut()
+            .map(|view| stage.photograph(view, &eye_level(), samples));
+        assert!(drawn.coverage() > 0.3 && drawn.share_changed(&computed, 0.01) == 0.0);
+
+        let target = Target::new(stage.gpu, &eye_level(), samples);
+        let hooked = stage.per_pixel_pipeline(&target);
+        let refused = stage
+            .gpu
+            .run(|encoder| views[1].draw(&mut target.begin(encoder), &hooked));
+        assert_eq!(refused, Err(grass::DrawError::AlreadyLit));
+    }
+}
+
+#[test]
 fn every_compaction_gives_the_same_blades_and_picture() {
     let mut stage = stage(Answers::default(), Settings::default());
     for raster in [Raster::Hardware, Raster::Compute] {
