@@ -65,6 +65,11 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
             row.figure("raster", format!("{:?}", view.settings().raster));
             row.figure("light_in_compute", view.settings().light_in_compute);
         }
+        if scene.name.starts_with("peer-") {
+            let [ground, both] = variant.time_with_ground(&mut world, &target, &timer);
+            row.figure("ground_us", ground.as_secs_f64() * 1e6)
+                .figure("with_ground_us", both.as_secs_f64() * 1e6);
+        }
         if let Some(reference) = &reference {
             reference.judge(&mut world, &mut variant, &target, row);
         }

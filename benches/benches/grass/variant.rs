@@ -103,6 +103,32 @@ impl Variant {
         timer.time(|encoder| self.record_frame(encoder, world, target))
     }
 
+    /// The turfed ground alone, then a whole frame with the grass drawn first, as `nightshade` is timed.
+    pub fn time_with_ground(
+        &mut self,
+        world: &mut World,
+        target: &Target,
+        timer: &GpuTimer,
+    ) -> [Duration; 2] {
+        let camera = world.camera();
+        [false, true].map(|with_grass| {
+            let mut times = [(); 5].map(|()| {
+                timer.time(|encoder| {
+                    if with_grass {
+                        self.prepare(encoder, world, &camera);
+                    }
+                    let mut pass = target.begin(encoder);
+                    if with_grass {
+                        self.draw(&mut pass, world.outline.draw_bind_group());
+                    }
+                    world.stage.draw_turf(&mut pass, &world.outline, target);
+                })
+            });
+            times.sort();
+            times[times.len() / 2]
+        })
+    }
+
     /// The world's current frame with its ground and turf.
     pub fn photograph(&mut self, world: &mut World, target: &Target) -> Image {
         let camera = world.camera();

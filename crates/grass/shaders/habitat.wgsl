@@ -90,10 +90,13 @@ fn grass_species_share(habitat: GrassHabitat, index: u32) -> f32 {
     return habitat.density * dot(shares, habitat.weights);
 }
 
+// A gust turns up the blades' pale, waxy backs. Short grass hardly bends.
+fn grass_sheen(habitat: GrassHabitat, wind: vec3f) -> f32 {
+    return grass_field.sheen * habitat.height * smoothstep(3.0, 10.0, length(wind));
+}
+
 // Applies the place to a colour and its occlusion. Linear in both, so it commutes with averaging.
-fn grass_weathered(colour: vec4f, habitat: GrassHabitat, wind: vec3f) -> vec4f {
-    // A gust turns up the blades' pale, waxy backs. Short grass hardly bends.
-    let sheen = grass_field.sheen * habitat.height * smoothstep(3.0, 10.0, length(wind));
+fn grass_weathered(colour: vec4f, habitat: GrassHabitat, sheen: f32) -> vec4f {
     let albedo = colour.rgb * habitat.tint;
     let pale = albedo * 1.35 + dot(albedo, vec3f(0.15, 0.3, 0.05));
     // Short or sparse grass lets the light down to its roots.

@@ -84,8 +84,9 @@ fn grass_colours(plant: GrassPlant, strip: u32, dryness: f32) -> GrassColours {
         root = vec4f(species.head.root * plant.shade.g, 0.85 * plant.openness);
         tip = vec4f(species.head.tip * plant.shade.g, plant.openness);
     }
+    // The same gradient on every blade, steep enough to show among the tips.
     if grass_field.stylised != 0u {
-        root.a = 1.0;
+        root.a = 0.45;
         tip.a = 1.0;
     }
     return GrassColours(root, tip);

@@ -184,12 +184,31 @@ impl Stage {
             .collect()
     }
 
+    /// Draws the ground with a prepared view's turf.
+    pub fn draw_turf(&mut self, pass: &mut RenderPass, view: &View, target: &Target) {
+        self.record_ground("ground", pass, view, target);
+    }
+
     fn draw_ground(
         &mut self,
         entry: &'static str,
         view: &View,
         target: &Target,
         first: impl FnOnce(&mut RenderPass),
+    ) {
+        self.gpu.run(|encoder| {
+            let mut pass = target.begin(encoder);
+            first(&mut pass);
+            self.record_ground(entry, &mut pass, view, target);
+        });
+    }
+
+    fn record_ground(
+        &mut self,
+        entry: &'static str,
+        pass: &mut RenderPass,
+        view: &View,
+        target: &Target,
     ) {
         let key = (entry, (target.depth.sample_count(), target.is_reversed));
         if !self.ground_pipelines.contains_key(&key) {
@@ -205,14 +224,10 @@ impl Stage {
             );
             self.ground_pipelines.insert(key, pipeline);
         }
-        self.gpu.run(|encoder| {
-            let mut pass = target.begin(encoder);
-            first(&mut pass);
-            pass.set_pipeline(&self.ground_pipelines[&key]);
-            for (index, group) in (0..).zip(self.groups(view)) {
-                pass.set_bind_group(index, group, &[]);
-            }
-            pass.draw(0..2 * (CELLS + 1), 0..CELLS);
-        });
+        pass.set_pipeline(&self.ground_pipelines[&key]);
+        for (index, group) in (0..).zip(self.groups(view)) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        pass.draw(0..2 * (CELLS + 1), 0..CELLS);
     }
 }

@@ -117,13 +117,13 @@ fn meadow() -> Settings {
 
 fn lawn() -> Settings {
     let blade = Species {
-        weight: 2500.0,
+        weight: 3000.0,
         height: [0.06, 0.12],
         width: 0.005,
         lean: 0.3,
         curl: 0.6,
         stiffness: 0.8,
-        lush: Palette::new([0.04, 0.12, 0.018], [0.12, 0.29, 0.04]),
+        lush: Palette::new([0.09, 0.2, 0.03], [0.2, 0.38, 0.06]),
         ..Species::default()
     };
     let daisy = Head {
@@ -132,7 +132,7 @@ fn lawn() -> Settings {
         ..Head::default()
     };
     Settings {
-        density: 2500.0,
+        density: 3000.0,
         patch_size: 5.0,
         dryness: 0.08,
         variation: 0.4,
@@ -162,35 +162,36 @@ fn savanna() -> Settings {
         lean: 0.3,
         curl: 0.9,
         lush: Palette::new([0.1, 0.12, 0.03], [0.33, 0.33, 0.09]),
-        dry: Palette::new([0.24, 0.14, 0.05], [0.62, 0.44, 0.18]),
+        dry: Palette::new([0.2, 0.13, 0.045], [0.5, 0.37, 0.14]),
         ..Species::default()
     };
     let plume = Head {
-        count: 3,
-        length: 0.2,
-        width: 0.012,
-        spread: 0.16,
-        colours: Palette::new([0.6, 0.45, 0.24], [0.85, 0.76, 0.58]),
+        count: 5,
+        length: 0.15,
+        width: 0.005,
+        spread: 0.13,
+        colours: Palette::new([0.42, 0.29, 0.15], [0.62, 0.52, 0.38]),
     };
     Settings {
         density: 300.0,
         patch_size: 16.0,
-        dryness: 0.7,
-        variation: 0.6,
-        thatch: 0.35,
+        dryness: 0.6,
+        variation: 0.7,
+        thatch: 0.45,
         roughness: 0.65,
         translucency: 0.7,
         clumps: Clumps {
             size: 0.9,
             likeness: 1.0,
-            pull: 0.62,
+            pull: 0.5,
         },
         species: vec![
             blade,
             Species {
-                curl: 0.6,
+                width: 0.002,
+                curl: 0.85,
                 stiffness: 0.45,
-                ..stemmed(blade, 5.0, [0.8, 1.3], Shape::SeedHead(plume))
+                ..stemmed(blade, 3.5, [0.8, 1.25], Shape::SeedHead(plume))
             },
         ],
         ..meadow()
@@ -203,8 +204,8 @@ fn wheat() -> Settings {
         height: [0.5, 0.8],
         width: 0.011,
         curl: 1.1,
-        lush: Palette::new([0.2, 0.18, 0.04], [0.46, 0.38, 0.1]),
-        dry: Palette::new([0.3, 0.18, 0.05], [0.62, 0.43, 0.14]),
+        lush: Palette::new([0.13, 0.13, 0.03], [0.3, 0.28, 0.07]),
+        dry: Palette::new([0.2, 0.11, 0.03], [0.44, 0.29, 0.08]),
         ..Species::default()
     };
     let ear = Head {
@@ -212,7 +213,7 @@ fn wheat() -> Settings {
         length: 0.11,
         width: 0.016,
         spread: 0.1,
-        colours: Palette::new([0.58, 0.38, 0.11], [0.76, 0.58, 0.24]),
+        colours: Palette::new([0.29, 0.2, 0.05], [0.51, 0.41, 0.16]),
     };
     let poppy = Head {
         count: 4,
@@ -224,13 +225,13 @@ fn wheat() -> Settings {
     Settings {
         density: 360.0,
         patch_size: 20.0,
-        dryness: 0.7,
-        variation: 0.3,
+        dryness: 0.65,
+        variation: 0.55,
         translucency: 0.6,
         roughness: 0.6,
         clumps: Clumps {
             size: 1.4,
-            likeness: 0.35,
+            likeness: 0.55,
             pull: 0.0,
         },
         species: vec![
@@ -240,10 +241,10 @@ fn wheat() -> Settings {
                 lean: 0.06,
                 curl: 0.3,
                 stiffness: 0.65,
-                ..stemmed(leaf, 230.0, [0.72, 0.98], Shape::SeedHead(ear))
+                ..stemmed(leaf, 230.0, [0.62, 1.0], Shape::SeedHead(ear))
             },
             leaf,
-            stemmed(Species::default(), 0.5, [0.85, 1.05], Shape::Flower(poppy)),
+            stemmed(Species::default(), 0.9, [0.9, 1.12], Shape::Flower(poppy)),
         ],
         ..meadow()
     }
@@ -256,8 +257,8 @@ fn alpine() -> Settings {
         width: 0.007,
         lean: 0.3,
         stiffness: 0.6,
-        lush: Palette::new([0.03, 0.1, 0.028], [0.12, 0.27, 0.06]),
-        dry: Palette::new([0.1, 0.11, 0.035], [0.36, 0.31, 0.11]),
+        lush: Palette::new([0.07, 0.17, 0.04], [0.2, 0.38, 0.08]),
+        dry: Palette::new([0.15, 0.17, 0.05], [0.44, 0.41, 0.14]),
         ..Species::default()
     };
     let sedge = Species {
@@ -303,8 +304,8 @@ fn stylised() -> Settings {
         height: [0.35, 0.75],
         width: 0.03,
         curl: 0.55,
-        lush: Palette::new([0.008, 0.06, 0.03], [0.13, 0.36, 0.04]),
-        dry: Palette::new([0.04, 0.12, 0.02], [0.42, 0.48, 0.06]),
+        lush: Palette::new([0.002, 0.012, 0.012], [0.085, 0.24, 0.04]),
+        dry: Palette::new([0.008, 0.03, 0.01], [0.28, 0.33, 0.05]),
         ..Species::default()
     };
     let tuft = Species {
@@ -328,7 +329,7 @@ fn stylised() -> Settings {
         patch_size: 14.0,
         dryness: 0.42,
         variation: 0.5,
-        sheen: 0.8,
+        sheen: 0.55,
         style: Style::Stylised,
         species: vec![
             blade,
