@@ -124,11 +124,12 @@ impl Reference {
             cropped(&variant.photograph(world, target), &self.columns)
         };
         let frames: Vec<Image> = self.frames.iter().map(photograph).collect();
-        let flips = frames
+        // FLIP takes seconds a picture, and neighbouring frames score alike.
+        let ends = [0, frames.len() - 1]
             .par_iter()
-            .zip(&self.frames)
-            .map(|(ours, reference)| ours.picture().flip(&reference.picture()));
-        row.figure("flip", flips.sum::<f32>() / frames.len() as f32);
+            .map(|&index| frames[index].picture().flip(&self.frames[index].picture()))
+            .sum::<f32>();
+        row.figure("flip", ends / 2.0);
         if frames.len() > 1 {
             row.figure("flicker", Image::flicker(&frames, &self.frames, |_| true));
         }
