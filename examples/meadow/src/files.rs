@@ -9,13 +9,18 @@ use grass::Maps;
 /// Writes beside `path` and then renames, so that `path` holds the old bytes or the new.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {
+        // Renaming would replace a device such as /dev/stdout, or a link instead of its file.
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let path = &path.canonicalize().unwrap_or_else(|_| path.into());
         let mut options = std::fs::File::options();
         let create = |draft: &Path| options.write(true).create_new(true).open(draft);
         let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
         draft.persist(path)?;
-        std::io::Result::Ok(())
+        Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -41,4 +46,19 @@ pub fn load_maps(settings: &Path) -> Result<Option<Maps>> {
     };
     maps.map(Some)
         .map_err(|error| anyhow!("cannot use {}: {error}", path.display()))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    #[test]
+    fn writing_through_a_link_keeps_the_link_and_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        super::write(&file, b"old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        super::write(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(std::fs::read(file).unwrap(), b"new");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
 }

@@ -226,3 +226,27 @@ pub fn check(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<()> {
     );
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_preset_comes_back_as_saved_and_loads_into_the_library_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saved.toml");
+        for preset in grass::Preset::ALL {
+            let settings = Settings {
+                grass: preset.settings(),
+                target_rate: Some(60.0),
+                ..Settings::default()
+            };
+            settings.save(&path).unwrap();
+            assert_eq!(Settings::load(&path).unwrap(), settings);
+
+            let file: toml::Table = std::fs::read_to_string(&path).unwrap().parse().unwrap();
+            assert_eq!(file["version"].as_integer(), Some(1));
+            assert_eq!(file["grass"].clone().try_into(), Ok(preset.settings()));
+        }
+    }
+}

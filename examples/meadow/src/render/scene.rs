@@ -198,3 +198,28 @@ impl Scene {
         &self.groups[view]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::art::models::Corner;
+    use crate::world::scatter::Prop;
+
+    #[test]
+    fn rust_and_wgsl_agree_on_the_sizes_of_shared_structs() {
+        let source = [WGSL, shader!("prop.wgsl"), shader!("props.wgsl")].concat();
+        let module = test_support::validate_wgsl(&source, Default::default());
+        let size_in_wgsl = |name| {
+            let mut types = module.types.iter().map(|(_, ty)| ty);
+            let found = types.find(|ty| ty.name.as_deref() == Some(name)).unwrap();
+            found.inner.size(module.to_ctx()) as usize
+        };
+        assert_eq!(size_in_wgsl("Scene"), Uniform::min_size().get() as usize);
+        assert_eq!(
+            size_in_wgsl("Daylight"),
+            Daylight::min_size().get() as usize
+        );
+        assert_eq!(size_in_wgsl("Prop"), size_of::<Prop>());
+        assert_eq!(size_in_wgsl("Corner"), size_of::<Corner>());
+    }
+}

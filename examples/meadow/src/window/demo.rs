@@ -73,10 +73,12 @@ impl Demo {
             } else {
                 SOFTWARE_RESOLUTION
             };
-            if args.quality.is_none() && args.settings.is_none() && args.range.is_none() {
+            if args.quality.is_none() && args.settings.is_none() {
                 desk.settings.set_quality(grass::Tier::Low);
                 // The picture is so small that finer blades cost little.
-                desk.settings.quality = grass::Tier::Medium.quality();
+                let medium = grass::Tier::Medium.quality();
+                let range = args.range.map_or(medium.range, |range| range as f32);
+                desk.settings.quality = grass::Quality { range, ..medium };
             }
         }
         let display = Display {
