@@ -31,5 +31,8 @@ fn fragment(point: FixturePoint) -> @location(0) vec4f {
     let normal = normalize(point.normal);
     let stripe = 1.0 - smoothstep(0.2, 0.22, min(abs(point.local.x), abs(point.local.z)));
     let albedo = mix(point.color, point.stripe_color, stripe);
-    return vec4f(scene_shade_matt(point.position, normal, albedo), 1.0);
+    let view = normalize(point.position - scene.eye);
+    let varnish = 0.03 + 0.4 * pow(saturate(1.0 + dot(view, normal)), 4.0);
+    let color = scene_light_matt(point.position, normal, albedo) + varnish * scene_ambient(reflect(view, normal));
+    return vec4f(scene_hazed(color, point.position), 1.0);
 }

@@ -42,7 +42,7 @@ fn mesh_position(index: u32, tile: Patch) -> vec3f {
 
 struct GroundPoint {
     @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
+    @location(0) @interpolate(perspective, centroid) position: vec3f,
 }
 
 @vertex

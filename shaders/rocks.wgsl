@@ -29,5 +29,5 @@ fn fragment(point: RockPoint) -> @location(0) vec4f {
     let normal = normalize(normalize(point.normal) + (grain.bga - 0.5) * 0.8);
     let moss = smoothstep(1.15, 1.45, normal.y + grain.r);
     let albedo = mix(point.color * (0.1 + 1.3 * grain.r + 0.5 * grain.g), MOSS_COLOR, moss);
-    return vec4f(scene_shade_matt(point.position, normal, albedo), 1.0);
+    return vec4f(scene_hazed(scene_light_matt(point.position, normal, albedo), point.position), 1.0);
 }

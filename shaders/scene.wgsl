@@ -129,8 +129,3 @@ fn scene_light_matt(position: vec3f, normal: vec3f, albedo: vec3f) -> vec3f {
     let sun = scene.daylight.sun * facing * scene_sunlight(position, normal);
     return albedo * (sun + scene_ambient(normal));
 }
-
-// A matt surface as the eye sees it.
-fn scene_shade_matt(position: vec3f, normal: vec3f, albedo: vec3f) -> vec3f {
-    return scene_hazed(scene_light_matt(position, normal, albedo), position);
-}

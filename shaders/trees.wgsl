@@ -55,8 +55,9 @@ struct TreePoint {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat) layer: u32,
-    @location(2) light: vec3f,
-    @location(3) haze: vec3f,
+    // At the centroid, or multisampling would extrapolate a thin trunk's light to below zero.
+    @location(2) @interpolate(perspective, centroid) light: vec3f,
+    @location(3) @interpolate(perspective, centroid) haze: vec3f,
 }
 
 fn tree_light(corner: TreeCorner, color: vec3f) -> vec3f {

@@ -138,6 +138,8 @@ impl Browser {
             "--user-data-dir={}",
             log.with_file_name("profile").display()
         ));
+        // Killed, it would leave its own temporary files behind.
+        command.env("TMPDIR", log.with_file_name(""));
         #[cfg(target_os = "linux")]
         command.args(crate::driver::is_root().then_some("--no-sandbox"));
         let child = command.arg(address).stderr(File::create(log)?).spawn();
