@@ -1,11 +1,7 @@
 // Blades and the turf under them are both lit here, which is why nobody can tell where blades end.
 
 fn lit_grass(surface: GrassSurface) -> vec3f {
-    // Grass already darkens with depth, near and far alike. Only the nearest cascade holds blades,
-    // so a deep pixel looks for shadow from higher up, or a dark disc would follow the camera.
-    let to_sun = scene.daylight.to_sun;
-    let rise = scene.grass_height * saturate(1.6 * (1.0 - surface.occlusion));
-    let probe = surface.position + to_sun * (rise / max(to_sun.y, 0.2));
+    let probe = grass_shadow_position(surface, scene.daylight.to_sun);
     return grass_light(surface, scene_sunlight(probe, surface.ground_normal));
 }
 

@@ -37,7 +37,6 @@ struct Scene {
     shadow_texel: vec3f,
     prop_range: f32,
     mean_wind: vec3f,
-    grass_height: f32,
     shows_rings: u32,
     shows_tiles: u32,
     // The brush's outline: centre in xz, then radius (0 for none).

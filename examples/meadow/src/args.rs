@@ -14,6 +14,8 @@ use crate::settings::{Compaction, Culling, Rasteriser};
 const ANYWHERE: RangeInclusive<f64> = -1e9..=1e9;
 const TURN: RangeInclusive<f64> = -720.0..=720.0;
 const TILT: RangeInclusive<f64> = -90.0..=90.0;
+/// An 8K picture, whose targets take 2 GB with four samples.
+const MAX_PIXELS: u32 = 8192 * 4320;
 
 /// A meadow to play in. Distances are metres and angles are degrees, clockwise from north (-Z).
 #[derive(Parser)]
@@ -75,7 +77,7 @@ pub struct Args {
     pub culling: Option<Culling>,
 
     /// Pixels across and down [default: 1920x1080 without a window]
-    #[arg(long, value_name = "WxH", value_parser = size, help_heading = "Output")]
+    #[arg(long, value_name = "WxH", value_parser = picture_size, help_heading = "Output")]
     pub size: Option<UVec2>,
     /// Samples a pixel [default: 4, but 1 in a window on a software adapter]
     #[arg(long, value_parser = samples(), help_heading = "Output")]
@@ -176,6 +178,11 @@ fn size(text: &str) -> Result<UVec2, String> {
     )?);
     let whole = (size.fract() == DVec2::ZERO).then(|| size.as_uvec2());
     whole.ok_or_else(|| "W and H must be whole numbers".into())
+}
+
+fn picture_size(text: &str) -> Result<UVec2, String> {
+    let fitting = Some(size(text)?).filter(|size| size.element_product() <= MAX_PIXELS);
+    fitting.ok_or_else(|| format!("a picture has at most {MAX_PIXELS} pixels"))
 }
 
 /// One of a library's own choices, by its own names.

@@ -201,21 +201,6 @@ impl Settings {
             grass::Tier::High | grass::Tier::Ultra => (TREE_RANGE, 2048),
         };
     }
-
-    /// About how tall the grass stands, in metres.
-    pub fn grass_height(&self) -> f32 {
-        let species = &self.grass.species;
-        let weighted: f32 = species
-            .iter()
-            .map(|plant| plant.weight * plant.height[1])
-            .sum();
-        weighted
-            / species
-                .iter()
-                .map(|plant| plant.weight)
-                .sum::<f32>()
-                .max(f32::MIN_POSITIVE)
-    }
 }
 
 pub fn check(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<()> {

@@ -8,6 +8,8 @@ use crate::world::camera::Camera;
 pub const CASCADES: usize = 3;
 /// Metres from the eye to which the nearest cascade, the one with blades in it, is used.
 pub const NEAREST_REACH: f32 = 22.0;
+/// Metres, allowing for a tree that stands on higher ground.
+const TALLEST_CASTER: f32 = 45.0;
 /// How far towards the sun, in metres, a hill can be and still cast into a cascade.
 const CASTER_DISTANCE: f32 = 2500.0;
 
@@ -15,6 +17,12 @@ const CASTER_DISTANCE: f32 = 2500.0;
 pub fn reaches(tree_range: f32) -> [f32; CASCADES] {
     let farthest = (0.28 * tree_range).max(8.0 * NEAREST_REACH);
     [NEAREST_REACH, (NEAREST_REACH * farthest).sqrt(), farthest]
+}
+
+/// Metres from the eye beyond which no tree's shadow gets into a cascade of this reach.
+pub fn caster_range(reach: f32, to_sun: Vec3) -> f32 {
+    // A prop starts to shrink at seven eighths of its range.
+    (reach + TALLEST_CASTER / to_sun.y.max(0.05)) * 8.0 / 7.0
 }
 
 pub struct Cascade {

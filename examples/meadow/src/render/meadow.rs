@@ -136,7 +136,7 @@ impl Meadow {
         };
         Ok(self
             .field
-            .prepare(&mut timed.scope("grass field"), &frame)?)
+            .prepare(&mut timed.section("grass field"), &frame)?)
     }
 
     /// Culls and grows this frame's blades, for the eye and for the sun.
@@ -156,24 +156,15 @@ impl Meadow {
             detail: world.frozen_camera.map(|_| &detail),
             ..Camera::new(views[EYE].view, views[EYE].projection, size)
         };
-        let Timed {
-            profiler,
-            recorder,
-            scope,
-        } = timed;
-        self.view
-            .prepare_in_stages(recorder, &self.field, &eye, |name, encoder, record| {
-                let query = profiler
-                    .begin_pass_query(name, encoder)
-                    .with_parent(scope.as_ref());
-                record(
-                    &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                        label: Some(name),
-                        timestamp_writes: query.compute_pass_timestamp_writes(),
-                    }),
-                );
-                profiler.end_query(encoder, query);
-            })?;
+        let timings = timed.timings;
+        self.view.prepare_in_stages(
+            timed.encoder,
+            &self.field,
+            &eye,
+            |name, encoder, record| {
+                record(&mut timings.section(name, encoder).scoped_compute_pass(name));
+            },
+        )?;
 
         let sun = Camera {
             detail: Some(&detail),
@@ -185,7 +176,7 @@ impl Meadow {
         };
         Ok(self
             .caster
-            .prepare(&mut timed.scope("grow casters"), &self.field, &sun)?)
+            .prepare(&mut timed.section("grow casters"), &self.field, &sun)?)
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) -> Result<()> {

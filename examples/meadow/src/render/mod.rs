@@ -30,8 +30,6 @@ use crate::gpu::Gpu;
 use crate::settings::Settings;
 use crate::world::World;
 
-/// An 8K picture, whose targets take 2 GB with four samples.
-const MAX_PIXELS: u32 = 8192 * 4320;
 /// Where the wind is bound for the ground and the trees.
 const WIND_GROUP: u32 = 2;
 
@@ -84,11 +82,10 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, world: &World, settings: &Settings, display: Display) -> Result<Self> {
-        let (size, limits) = (display.size, gpu.device.limits());
-        let (side, pixels) = (limits.max_texture_dimension_2d, MAX_PIXELS);
+        let (size, most) = (display.size, gpu.device.limits().max_texture_dimension_2d);
         ensure!(
-            size.max_element() <= side && size.element_product() <= pixels,
-            "a picture has at most {side} pixels a side on this adapter and {pixels} in all, not {}x{}",
+            size.max_element() <= most,
+            "this adapter draws at most {most} pixels a side, not {}x{}",
             size.x,
             size.y
         );
@@ -155,7 +152,6 @@ impl Renderer {
         stage.draw_scenery(&mut timed);
         stage.develop(&mut timed, target);
         overlay(&mut timed);
-        drop(timed);
         self.timings.submit(gpu, encoder)
     }
 

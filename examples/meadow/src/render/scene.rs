@@ -43,7 +43,6 @@ struct Uniform {
     shadow_texel: Vec3,
     prop_range: f32,
     mean_wind: Vec3,
-    grass_height: f32,
     shows_rings: u32,
     shows_tiles: u32,
     brush: Vec3,
@@ -160,6 +159,12 @@ impl Scene {
         let from_eye = views_from(camera.eye);
         let clip_from_eye = |view: usize| from_eye[view].projection * from_eye[view].view;
 
+        let prop_range = |view: usize| {
+            let casting = reaches
+                .get(view)
+                .map(|&reach| cascades::caster_range(reach, daylight.to_sun));
+            settings.tree_range.min(casting.unwrap_or(f32::MAX))
+        };
         let time = (world.wind.time().as_secs_f64() % TIME_PERIOD) as f32;
         let brush = inspection
             .brush
@@ -182,9 +187,8 @@ impl Scene {
                 shadow_from_eye: std::array::from_fn(clip_from_eye),
                 shadow_reach: reaches.into(),
                 shadow_texel: cascades.each_ref().map(|cascade| cascade.texel).into(),
-                prop_range: settings.tree_range,
+                prop_range: prop_range(index),
                 mean_wind: world.wind.mean_velocity(),
-                grass_height: settings.grass_height(),
                 shows_rings: inspection.shows_rings.into(),
                 shows_tiles: inspection.shows_tiles.into(),
                 brush: brush.unwrap_or_default(),

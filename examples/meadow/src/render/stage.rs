@@ -128,7 +128,7 @@ impl Stage {
     ) -> Result<()> {
         self.meadow.advance(timed, &self.shared, world, settings)?;
         self.air
-            .advance(gpu, &mut timed.scope("wind effects"), &self.shared, world)
+            .advance(gpu, &mut timed.section("wind effects"), &self.shared, world)
     }
 
     pub fn cull_for_eye(
@@ -141,9 +141,13 @@ impl Stage {
     ) -> Result<()> {
         if tier == Tier::Depth {
             // The props' lists still hold what was visible last frame.
-            let mut pass =
-                timed.scoped_render_pass("occluders", depth_pass(&self.film.depth, FARTHEST));
-            self.draw_solids(&mut pass, EYE, Output::Occluder);
+            timed.render(
+                "occluders",
+                depth_pass(&self.film.depth, FARTHEST),
+                |pass| {
+                    self.draw_solids(pass, EYE, Output::Occluder);
+                },
+            );
         }
         let error = views[EYE].height_error_per_metre;
         let view = View {
@@ -160,14 +164,14 @@ impl Stage {
         let culler = &mut self.cullers[EYE];
         culler.prepare(
             &gpu.queue,
-            &mut timed.scope("occlusion"),
+            &mut timed.section("occlusion"),
             world.origin(),
             &view,
             occluders,
         )?;
         self.props.cull(
             gpu,
-            &mut timed.scope("cull props"),
+            &mut timed.section("cull props"),
             &self.shared,
             world,
             EYE,
@@ -183,7 +187,7 @@ impl Stage {
         world: &World,
         views: &[View; VIEWS],
     ) -> Result<()> {
-        let encoder = &mut timed.scope("cull casters");
+        let encoder = &mut timed.section("cull casters");
         for (view, culler) in self.cullers[..EYE].iter_mut().enumerate() {
             culler.prepare(
                 &gpu.queue,
@@ -199,7 +203,8 @@ impl Stage {
     }
 
     pub fn map_occlusion(&self, timed: &mut Timed) {
-        let mut pass = timed.scoped_compute_pass("occlusion map");
+        let mut section = timed.section("occlusion map");
+        let mut pass = section.scoped_compute_pass("occlusion map");
         self.occlusion_map
             .record(&mut pass, &self.shared, &self.cullers[EYE]);
     }
@@ -222,12 +227,18 @@ impl Stage {
 
     pub fn draw_shadows(&self, timed: &mut Timed) -> Result<()> {
         for (view, map) in self.shared.scene.shadow_maps.iter().enumerate() {
-            let mut pass =
-                timed.scoped_render_pass(format!("shadows {view}"), depth_pass(map, FARTHEST));
-            self.draw_solids(&mut pass, view, Output::Shadow);
-            if view == 0 {
-                self.meadow.draw_shadow(&mut pass)?;
-            }
+            timed.render(
+                &format!("shadows {view}"),
+                depth_pass(map, FARTHEST),
+                |pass| {
+                    self.draw_solids(pass, view, Output::Shadow);
+                    if view == 0 {
+                        self.meadow.draw_shadow(pass)
+                    } else {
+                        Ok(())
+                    }
+                },
+            )?;
         }
         Ok(())
     }
@@ -242,9 +253,10 @@ impl Stage {
             ))],
             ..depth_pass(&self.film.depth, FARTHEST)
         };
-        let mut pass = timed.scoped_render_pass("grass draw", descriptor);
-        pass.set_bind_group(scene::GROUP, self.shared.scene.bind_group(EYE), &[]);
-        self.meadow.draw(&mut pass)
+        timed.render("grass draw", descriptor, |pass| {
+            pass.set_bind_group(scene::GROUP, self.shared.scene.bind_group(EYE), &[]);
+            self.meadow.draw(pass)
+        })
     }
 
     pub fn draw_scenery(&self, timed: &mut Timed) {
@@ -256,10 +268,11 @@ impl Stage {
             color_attachments: &[Some(color)],
             ..depth_pass(&self.film.depth, LoadOp::Load)
         };
-        let mut pass = timed.scoped_render_pass("scenery", descriptor);
-        self.draw_solids(&mut pass, EYE, Output::Color);
-        self.backdrop.draw(&mut pass, &self.shared);
-        self.air.draw(&mut pass);
+        timed.render("scenery", descriptor, |pass| {
+            self.draw_solids(pass, EYE, Output::Color);
+            self.backdrop.draw(pass, &self.shared);
+            self.air.draw(pass);
+        });
     }
 
     pub fn develop(&self, timed: &mut Timed, target: &wgpu::TextureView) {
@@ -267,9 +280,10 @@ impl Stage {
             color_attachments: &[Some(color_attachment(target, LoadOp::Clear(Color::BLACK)))],
             ..Default::default()
         };
-        let mut pass = timed.scoped_render_pass("tone map", descriptor);
-        pass.set_bind_group(scene::GROUP, self.shared.scene.bind_group(EYE), &[]);
-        self.film.develop(&mut pass);
+        timed.render("tone map", descriptor, |pass| {
+            pass.set_bind_group(scene::GROUP, self.shared.scene.bind_group(EYE), &[]);
+            self.film.develop(pass);
+        });
     }
 
     fn draw_solids(&self, pass: &mut wgpu::RenderPass, view: usize, output: Output) {

@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use wgpu_profiler::{GpuProfiler, GpuProfilerSettings, Scope};
+use wgpu::CommandEncoder;
+use wgpu_profiler::{GpuProfiler, GpuProfilerSettings, GpuTimerQueryResult, Scope};
 
 use crate::gpu::Gpu;
-
-/// An encoder whose passes are timed.
-pub type Timed<'a> = Scope<'a, wgpu::CommandEncoder>;
 
 #[derive(Clone)]
 pub struct FrameTimes {
@@ -19,46 +17,116 @@ pub struct FrameTimes {
     pub passes: Vec<(String, f64)>,
 }
 
-pub struct Timings(GpuProfiler);
+pub struct Timings {
+    profiler: GpuProfiler,
+    /// Once it has drawn anything, Mesa's software driver puts off taking timestamps until it next
+    /// draws or one is read. So each section starts by reading this spare one.
+    spare: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+}
+
+/// An encoder whose sections are timed.
+pub struct Timed<'a> {
+    pub encoder: &'a mut CommandEncoder,
+    pub timings: &'a Timings,
+}
 
 impl Timings {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let settings = GpuProfilerSettings {
-            // Nested debug groups crash Mesa's software driver.
+            // Nested debug groups crash the same driver.
             enable_debug_groups: false,
             ..Default::default()
         };
-        Ok(Self(GpuProfiler::new(&gpu.device, settings)?))
+        let stamps_encoders = gpu
+            .device
+            .features()
+            .contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+        let spare = (gpu.is_software() && stamps_encoders).then(|| {
+            let query = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count: 1,
+            });
+            (
+                query,
+                gpu.buffer(
+                    "spare timestamp",
+                    wgpu::BufferUsages::QUERY_RESOLVE,
+                    wgpu::QUERY_SIZE.into(),
+                ),
+            )
+        });
+        Ok(Self {
+            profiler: GpuProfiler::new(&gpu.device, settings)?,
+            spare,
+        })
     }
 
-    pub fn begin<'a>(&'a self, frame: u64, encoder: &'a mut wgpu::CommandEncoder) -> Timed<'a> {
-        // The profiler drops frames when the GPU falls behind, so each carries its own number.
-        self.0.scope(frame.to_string(), encoder)
+    pub fn begin<'a>(&'a self, frame: u64, encoder: &'a mut CommandEncoder) -> Timed<'a> {
+        // The profiler drops frames when the GPU falls behind, so each opens with its own number.
+        drop(self.profiler.scope(frame.to_string(), encoder));
+        Timed {
+            encoder,
+            timings: self,
+        }
     }
 
-    pub fn submit(&mut self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.0.resolve_queries(&mut encoder);
+    pub fn section<'a>(
+        &'a self,
+        label: &str,
+        encoder: &'a mut CommandEncoder,
+    ) -> Scope<'a, CommandEncoder> {
+        let mut section = self.profiler.scope(label, encoder);
+        if let Some((query, buffer)) = &self.spare {
+            section.write_timestamp(query, 0);
+            section.resolve_query_set(query, 0..1, buffer, 0);
+        }
+        section
+    }
+
+    pub fn submit(&mut self, gpu: &Gpu, mut encoder: CommandEncoder) -> Result<()> {
+        self.profiler.resolve_queries(&mut encoder);
         gpu.queue.submit([encoder.finish()]);
-        Ok(self.0.end_frame()?)
+        Ok(self.profiler.end_frame()?)
     }
 
     /// The oldest finished frame not yet taken. An adapter without timestamps never gives one.
     pub fn take(&mut self, gpu: &Gpu) -> Option<FrameTimes> {
         let period = gpu.queue.get_timestamp_period();
-        let root = self.0.process_finished_frame(period)?.pop()?;
-        let timed = root.nested_queries.into_iter();
-        let mut spans: Vec<_> = timed
-            .filter_map(|pass| Some((pass.label, pass.time?)))
-            .collect();
-        spans.sort_by(|a, b| a.1.start.total_cmp(&b.1.start));
-        let seconds = spans.last()?.1.end - spans.first()?.1.start;
+        let mut sections = self.profiler.process_finished_frame(period)?.into_iter();
+        let frame = sections.next()?.label.parse().ok()?;
+        // Browsers time only passes, so there a section's time is that of the pass inside it.
+        let span = |mut section: GpuTimerQueryResult| {
+            let time = section
+                .time
+                .or_else(|| section.nested_queries.pop()?.time)?;
+            Some((section.label, time))
+        };
+        let spans: Vec<_> = sections.filter_map(span).collect();
+        let total =
+            Duration::try_from_secs_f64(spans.last()?.1.end - spans.first()?.1.start).ok()?;
         let passes = spans
             .into_iter()
             .map(|(label, time)| (label, (time.end - time.start) * 1e3));
         Some(FrameTimes {
-            frame: root.label.parse().ok()?,
-            total: Duration::try_from_secs_f64(seconds).ok()?,
+            frame,
+            total,
             passes: passes.collect(),
         })
+    }
+}
+
+impl Timed<'_> {
+    pub fn section(&mut self, label: &str) -> Scope<'_, CommandEncoder> {
+        self.timings.section(label, self.encoder)
+    }
+
+    pub fn render<R>(
+        &mut self,
+        label: &str,
+        descriptor: wgpu::RenderPassDescriptor,
+        draw: impl FnOnce(&mut wgpu::RenderPass) -> R,
+    ) -> R {
+        draw(&mut self.section(label).scoped_render_pass(label, descriptor))
     }
 }

@@ -21,7 +21,7 @@ impl Tuning {
         let rasters = [
             Raster::default(),
             Raster::Hardware,
-            Raster::Split(12.0),
+            Raster::Split(20.0),
             Raster::Compute,
         ];
         Ok(Self {

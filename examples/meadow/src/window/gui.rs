@@ -81,7 +81,7 @@ impl Gui {
             size_in_pixels: size.into(),
             pixels_per_point: self.pixels_per_point,
         };
-        let encoder = &mut *encoder.scope("interface");
+        let encoder = &mut *encoder.section("interface");
         self.renderer
             .update_buffers(&gpu.device, &gpu.queue, encoder, &self.triangles, &screen);
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

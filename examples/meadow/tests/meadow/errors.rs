@@ -3,11 +3,10 @@ use crate::run::Folder;
 fn assert_refused(folder: &Folder, flags: &str, cause: &str) {
     let output = folder.run(flags);
     let said = String::from_utf8(output.stderr).unwrap();
-    // A driver may print a line of its own.
-    let last = said.lines().last().unwrap_or_default();
     assert_eq!(output.status.code(), Some(1), "{flags}: {said}");
+    assert_eq!(said.lines().count(), 1, "{flags}: {said}");
     assert!(
-        last.starts_with("error: ") && last.contains(cause),
+        said.starts_with("error: ") && said.contains(cause),
         "{flags}: {said}"
     );
 }
@@ -18,6 +17,7 @@ fn a_senseless_flag_gets_one_line_that_names_it() {
     for (flags, cause) in [
         ("--size 0x10", "W must be"),
         ("--size 10.5x10", "whole numbers"),
+        ("--size 32768x32768", "at most"),
         ("--size big", "--size"),
         ("--camera 1,2,3", "expected 5"),
         ("--camera 0,0,2,0,100", "PITCH must be"),
@@ -58,13 +58,4 @@ fn a_bad_file_gets_one_line_that_names_it() {
         assert_refused(&folder, &format!("{flags} --screenshot a.png"), cause);
     }
     assert_refused(&folder, "--screenshot nowhere/a.png", "nowhere/a.png");
-}
-
-#[test]
-fn a_picture_too_large_for_the_adapter_is_refused() {
-    assert_refused(
-        &Folder::new(),
-        "--size 32768x32768 --screenshot a.png",
-        "32768x32768",
-    );
 }

@@ -53,10 +53,11 @@ fn time_and_the_gust_move_the_blades() {
 fn every_culling_tier_gives_the_picture_of_distance_from_fewer_props() {
     // Behind the knoll, which hides much of the valley.
     let tiers = ["distance", "frustum", "horizon", "depth"];
-    let shots = tiers.map(|tier| shoot(&format!("--camera -30,-30,1.7,-20,4 --culling {tier}")));
+    let shots = tiers.map(|tier| shoot(&format!("--camera -26,-94,1.2,218,4 --culling {tier}")));
     for (tier, shot) in tiers.iter().zip(&shots) {
         assert_eq!(shot.differing_pixels(&shots[0]), 0, "{tier}");
     }
+    assert!(shots[2].count("tiles") < shots[1].count("tiles"));
     let [distance, frustum, horizon, depth] = shots.map(|shot| shot.count("props"));
     assert!(distance > frustum && frustum > horizon && horizon >= depth && depth > 0);
 }

@@ -26,7 +26,10 @@ impl Folder {
     pub fn run(&self, flags: &str) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_meadow"));
         command.current_dir(&self.0).args(flags.split_whitespace());
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("XDG_RUNTIME_DIR");
         command.output().unwrap()
     }
 
