@@ -19,7 +19,7 @@ const MAX_PIXELS: u32 = 8192 * 4320;
 
 /// A meadow to play in. Distances are metres and angles are degrees, clockwise from north (-Z).
 #[derive(Parser)]
-#[command(name = "meadow", version)]
+#[command(name = "meadow", version, args_override_self = true)]
 pub struct Args {
     /// Terrain from a PNG, GeoTIFF, EXR, RAW, .hgt or .asc file [default: generated hills]
     #[arg(long, value_name = "FILE", help_heading = "Terrain")]

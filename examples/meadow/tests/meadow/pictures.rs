@@ -51,9 +51,10 @@ fn time_and_the_gust_move_the_blades() {
 
 #[test]
 fn every_culling_tier_gives_the_picture_of_distance_from_fewer_props() {
-    // Behind the knoll, which hides much of the valley.
+    // A tall strip from behind the knoll, which hides much of the valley.
+    let view = "--camera -20,-100,1.2,250,0 --size 160x720 --quality high --range 200";
     let tiers = ["distance", "frustum", "horizon", "depth"];
-    let shots = tiers.map(|tier| shoot(&format!("--camera -26,-94,1.2,218,4 --culling {tier}")));
+    let shots = tiers.map(|tier| shoot(&format!("{view} --culling {tier}")));
     for (tier, shot) in tiers.iter().zip(&shots) {
         assert_eq!(shot.differing_pixels(&shots[0]), 0, "{tier}");
     }
