@@ -20,7 +20,10 @@ var<workgroup> slices: array<array<atomic<u32>, 8>, SLICES>;
 var<private> fixed_point: f32;
 
 fn plants_per_m2(index: u32, stand: u32) -> f32 {
-    return grass_field.density * select(f32(stand == index + 1u), grass_field.species[index].share, stand == 0u);
+    // Plants that grow in drifts hide each other, and show less than their share.
+    let species = grass_field.species[index];
+    let in_mix = species.share * (1.0 - 0.3 * species.patchiness * species.patchiness);
+    return grass_field.density * select(f32(stand == index + 1u), in_mix, stand == 0u);
 }
 
 fn most_area(stand: u32) -> f32 {

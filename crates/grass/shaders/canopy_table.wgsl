@@ -4,7 +4,7 @@
 
 const GRASS_CANOPY_COLUMNS = 16u;
 const GRASS_SHORTEST_PATH_LOG2 = -3.0;
-const GRASS_COLUMNS_PER_DOUBLING = 1.5;
+const GRASS_COLUMNS_PER_DOUBLING = 1.25;
 
 fn grass_column_of_path(path: f32) -> f32 {
     return (log2(max(path, 1e-6)) - GRASS_SHORTEST_PATH_LOG2) * GRASS_COLUMNS_PER_DOUBLING;

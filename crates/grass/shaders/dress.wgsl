@@ -1,6 +1,6 @@
 // Turns a posed strip into the record that is drawn.
 
-// The most that a distant head lengthens. The field's reach allows for it.
+// The most that a distant petal lengthens. The field's reach allows for it.
 const GRASS_HEAD_GROWTH = 2.0;
 
 struct GrassSite {
@@ -19,11 +19,13 @@ struct GrassStripSize {
     half_widths: vec3f,
 }
 
-// `widening` multiplies the strip's area. A blade takes it in width, and a head in both directions.
+// `widening` multiplies the strip's area. A petal takes it in both directions, and the rest in width.
 fn grass_strip_size(plant: GrassPlant, strip: u32, habitat: GrassHabitat, widening: f32) -> GrassStripSize {
+    let growth = select(1.0, min(sqrt(widening), GRASS_HEAD_GROWTH), grass_is_petal(plant, strip));
     // Mowing takes the heads off.
-    let head = smoothstep(0.3, 0.7, habitat.height) * min(sqrt(widening), GRASS_HEAD_GROWTH);
-    let width = select(widening, head * max(sqrt(widening) / GRASS_HEAD_GROWTH, 1.0), grass_is_head(plant, strip));
+    let unmown = select(1.0, smoothstep(0.3, 0.7, habitat.height), grass_is_head(plant, strip));
+    let head = unmown * growth;
+    let width = unmown * widening / max(growth, 1e-6);
     return GrassStripSize(vec2f(habitat.height, head), grass_profile(plant, strip) * width);
 }
 
@@ -67,7 +69,7 @@ struct GrassLift {
 // Thinning opens gaps, and few segments sharpen the tips. Both let the eye in deeper than the whole
 // stand would. Returns the colour of the very top, and how much of it makes the mean right again.
 fn grass_lift(site: GrassSite, coverage: f32, segments: f32) -> GrassLift {
-    let seen = grass_canopy(site.habitat, site.elevation, coverage * (1.0 - 0.55 / (segments * segments))).colour.a;
+    let seen = grass_canopy(site.habitat, site.elevation, coverage * (1.0 - 0.3 / (segments * segments))).colour.a;
     let top = grass_canopy(site.habitat, site.elevation, 1e6).colour;
     return GrassLift(top, saturate((site.canopy.colour.a - seen) / max(top.a - seen, 0.02)));
 }
@@ -77,9 +79,9 @@ fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape
     let detail = grass_detail(grass_field.species[plant.species].visible_width, site.elevation, distance);
     let own = grass_colours(plant, strip, site.habitat.dryness);
     let lift = grass_lift(site, coverage, shape.segments);
-    // A flower is too bright to fade as early as a blade, and owes nothing to its clump.
+    // A head owes nothing to its clump, and a petal is too bright to fade as early as a blade.
     let is_head = grass_is_head(plant, strip);
-    let kept = select(detail, sqrt(detail), is_head);
+    let kept = select(detail, sqrt(detail), grass_is_petal(plant, strip));
     let lifted = select(lift.share, 0.0, is_head);
     let shade = vec4f(mix(vec3f(1.0), plant.clump_shade, select(grass_clump_detail(distance), 0.0, is_head)), 1.0);
     let sheen = max(grass_sheen(site.habitat, site.wind), 0.45 * site.trampled);

@@ -91,7 +91,7 @@ fn grass_choose_bin(shape: GrassShape) -> u32 {
     }
     // The hardware's strips end in a point, so a blunt end takes one more segment.
     let segments = u32(ceil(shape.segments)) + u32(shape.half_widths.z > 0.0);
-    return 1u + GRASS_FIRST_HARDWARE_BIN + dot(vec4u(GRASS_BIN_SEGMENTS < vec4u(segments)), vec4u(1u));
+    return 1u + grass_hardware_bin(segments);
 }
 
 fn grass_pack_offset(offset: vec3f) -> vec2u {
@@ -123,7 +123,7 @@ fn grass_grow(id: u32) -> u32 {
 
     let elevation = grass_elevation_of_top(root.position, root.normal, habitat);
     let canopy = grass_canopy(habitat, elevation, 1.0);
-    let thinning = grass_thinning(width, habitat.height * habitat.density, canopy.thickness, distance, grass_fit.scale);
+    let thinning = grass_thinning(width, habitat.height * habitat.density, distance, grass_fit.scale);
     let plant = grass_plant(candidate.species, root.seed, root.clump, habitat.noise.y);
     let size = grass_strip_size(plant, candidate.strip, habitat, thinning.widening * grass_narrowing(rank, thinning.cut));
     let up = grass_up(root.position);

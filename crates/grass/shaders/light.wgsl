@@ -38,7 +38,8 @@ fn grass_light(surface: GrassSurface, shadow: f32) -> vec3f {
     let phase = dot(to_viewer, to_sun);
     let leaf_to_sun = dot(surface.leaf_normal, to_sun);
     let facing = mix(phase * (2.0 / 3.0), leaf_to_sun, contrast);
-    let squarely = 0.2 + mix(0.29 + 0.12 * phase * phase, leaf_to_sun * leaf_to_sun, contrast);
+    let from_above = dot(to_viewer, surface.ground_normal);
+    let squarely = 0.2 + mix(0.28 + 0.12 * phase * phase + 0.07 * from_above * from_above, leaf_to_sun * leaf_to_sun, contrast);
     let reflected = 0.5 * max(squarely + facing, 0.0);
     let backlit = saturate(-phase);
     let transmitted = 0.5 * max(squarely - facing, 0.0) * (1.0 + backlit * backlit * backlit);

@@ -61,6 +61,10 @@ fn grass_is_head(plant: GrassPlant, strip: u32) -> bool {
     return strip > 0u && grass_field.species[plant.species].shape >= GRASS_FLOWER;
 }
 
+fn grass_is_petal(plant: GrassPlant, strip: u32) -> bool {
+    return strip > 0u && grass_field.species[plant.species].shape == GRASS_FLOWER;
+}
+
 // Stems and ears look as wide from every side.
 fn grass_is_round(plant: GrassPlant, strip: u32) -> bool {
     let shape = grass_field.species[plant.species].shape;

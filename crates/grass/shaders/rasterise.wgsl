@@ -6,7 +6,7 @@
 @group(0) @binding(22) var<storage, read_write> touched: array<atomic<u32>, 2>;
 
 const THREADS = 256u;
-const LONG_LANES = 16u;
+const LONG_LANES = 8u;
 
 // The two edges of a strip at one point along it, in raster space.
 struct Rung {

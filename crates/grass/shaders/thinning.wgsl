@@ -22,11 +22,6 @@ const GRASS_WIDEST = 3.0;
 // The same when an overflow has lowered the scale. Culling allows for this much.
 const GRASS_WIDEST_EVER = 12.0;
 
-// A ray that meets this many blades is stopped. A low one would meet dozens, all drawn for nothing,
-// so there the survivors widen less. On a crest the path is shorter than it looks, hence the floor.
-const GRASS_ENOUGH_BLADES = 7.0;
-const GRASS_LEAST_COVERAGE = 0.3;
-
 fn grass_thinnest_width(distance: f32) -> f32 {
     return grass_view.thinnest * grass_pixel_size(distance);
 }
@@ -61,13 +56,11 @@ struct GrassThinning {
 }
 
 // `fullness` is the maps' height times density: a lone, short blade widened would look like a dot.
-// `thickness` is how many blades a ray would meet on its way to the ground.
-fn grass_thinning(width: f32, fullness: f32, thickness: f32, distance: f32, scale: f32) -> GrassThinning {
+fn grass_thinning(width: f32, fullness: f32, distance: f32, scale: f32) -> GrassThinning {
     let unscaled = width / grass_thinnest_width(distance);
     let size = unscaled * scale;
     let widest = min(GRASS_WIDEST / size, GRASS_WIDEST_EVER / unscaled) * mix(0.2, 1.0, fullness);
-    let needed = clamp(GRASS_ENOUGH_BLADES / thickness, GRASS_LEAST_COVERAGE, 1.0);
-    let widening = max(min(needed / (grass_view.density * grass_width_kept(grass_unfaded_cut(size))), widest), 1.0 / grass_view.density) * grass_range_fade(distance);
+    let widening = max(min(1.0 / (grass_view.density * grass_width_kept(grass_unfaded_cut(size))), widest), 1.0 / grass_view.density) * grass_range_fade(distance);
     let cut = grass_cut(width, distance, scale);
     return GrassThinning(cut, widening, grass_view.density * grass_width_kept(cut) * widening);
 }
@@ -76,7 +69,7 @@ fn grass_thinning(width: f32, fullness: f32, thickness: f32, distance: f32, scal
 // of ours, which must be that much closer to the mean or it would shimmer. A low ray, whose sine of
 // `elevation` is small, meets only the tips, which are thinner still.
 fn grass_detail(width: f32, elevation: f32, distance: f32) -> f32 {
-    let shown = mix(0.16, 0.56, sqrt(elevation)) * f32(grass_view.samples);
+    let shown = mix(0.16, 0.48, sqrt(elevation)) * f32(grass_view.samples);
     let pixel_size = grass_pixel_size(distance) * min(grass_view.thinnest, 1.0);
     return sqrt(saturate(shown * width / pixel_size)) * grass_range_fade(distance);
 }

@@ -8,14 +8,14 @@ pub(crate) const FIRST_HARDWARE: usize = 2;
 pub(crate) const COUNT: usize = FIRST_HARDWARE + SEGMENTS.len();
 
 /// Of the hardware's bins. The last has one to spare, for a blunt end.
-const SEGMENTS: [u16; 5] = [1, 2, 4, 7, MAX_SEGMENTS + 1];
+const SEGMENTS: [u16; 6] = [1, 2, 4, 6, 9, MAX_SEGMENTS + 1];
 pub(crate) const MAX_SEGMENTS: u16 = 12;
 
 /// An instance of a few vertices would leave most of each vertex wave empty.
 const STRIPS_PER_INSTANCE: u16 = 64;
 const TIP_VERTEX: u16 = 31;
 const RASTER_THREADS: u32 = 256;
-const LONG_LANES: u32 = 16;
+const LONG_LANES: u32 = 8;
 
 /// Each index holds a bin, a strip of the instance and a vertex of the strip, so one pipeline
 /// draws every bin with no other state.

@@ -9,6 +9,10 @@ use crate::{Image, Stage, Target};
 
 /// Each way, on top of 4x MSAA.
 const SUPERSAMPLING: u32 = 2;
+/// The share of a view's range at which its blades start to give way to turf.
+const FADE_START: f32 = 0.6;
+/// Metres. Beyond this, one column of pixels can hold more blades than any budget.
+const FARTHEST: f32 = 600.0;
 const BLADE_BYTES: u64 = 48;
 const GREATEST_BUDGET: u64 = 4_000_000;
 
@@ -25,14 +29,14 @@ impl Stage {
         }
     }
 
-    /// A view that thins nothing out to `range`.
+    /// A view that thins nothing out to `range`, or to 360 m if that is nearer.
     pub fn reference_view(&self, range: f32) -> View {
         let settings = ViewSettings {
             quality: Quality {
-                range,
+                range: (range / FADE_START).min(range.max(FARTHEST)),
                 density: 1.0,
                 thinnest: 0.001,
-                curve_error: 0.25,
+                curve_error: 0.06,
                 max_segments: 12,
                 lines: [1, 65_536],
                 budget: GREATEST_BUDGET

@@ -20,7 +20,7 @@ pub struct Quality {
     /// Pixels are counted as if the viewport's height were clamped to this range, so that 4K costs
     /// no more blades than 1080p, and a shadow does not depend on the window.
     pub lines: [u32; 2],
-    /// The most strips tried in a frame, from 64 to 4,000,000. Each takes 80 bytes, or 104 with
+    /// The most strips tried in a frame, from 64 to 4,000,000. Each takes 84 bytes, or 108 with
     /// motion vectors. A view that wants more thins the distance and reports it.
     pub budget: u32,
 }
@@ -54,9 +54,9 @@ impl Tier {
     pub fn quality(self) -> Quality {
         let (range, density, thinnest, curve_error, max_segments, max_lines, budget) = match self {
             Self::Low => (60.0, 0.35, 2.2, 1.2, 4, 720, 100_000),
-            Self::Medium => (100.0, 0.65, 1.7, 0.7, 7, 1080, 280_000),
-            Self::High => (150.0, 1.0, 1.25, 0.35, 12, 1080, 520_000),
-            Self::Ultra => (600.0, 1.0, 0.9, 0.3, 12, 1440, 1_800_000),
+            Self::Medium => (100.0, 0.65, 1.7, 0.7, 6, 1080, 280_000),
+            Self::High => (150.0, 1.0, 1.25, 0.3, 12, 1080, 500_000),
+            Self::Ultra => (600.0, 1.0, 0.9, 0.25, 12, 1440, 1_800_000),
         };
         Quality {
             range,

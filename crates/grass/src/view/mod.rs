@@ -246,7 +246,7 @@ impl View {
         &self.buffers.blades
     }
 
-    /// A [`gpu_scan::Report`] for each bin: two for the compute rasteriser, then five with the
+    /// A [`gpu_scan::Report`] for each bin: two for the compute rasteriser, then six with the
     /// arguments of an indexed draw of [`Grass::indices`].
     pub fn indirect_arguments(&self) -> &wgpu::Buffer {
         &self.buffers.reports

@@ -86,8 +86,7 @@ fn thinning_leaves_no_ring_and_no_step_where_blades_end() {
     let mut view = view_with(&stage, |settings| settings.quality.range = range);
     let ours = stage.photograph(&mut view, &camera, 1);
     let distances = stage.distances(&view, &camera);
-    // Its blades go on past the end of ours.
-    let mut every_blade = stage.reference_view(1.9 * range);
+    let mut every_blade = stage.reference_view(1.1 * range);
     let reference = stage.reference(&mut every_blade, &camera);
     for edges in [0.0, 8.0, 12.0, 17.0, 24.0, 32.0, 45.0].windows(2) {
         let [ours, reference] =
