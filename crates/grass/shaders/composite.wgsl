@@ -1,9 +1,9 @@
 // Brings the compute rasteriser's strips into the host's pass, with their depth.
 
-@group(0) @binding(17) var<storage> grass_visibility: array<vec2u>;
+@group(GRASS_GROUP) @binding(17) var<storage> grass_visibility: array<vec2u>;
 
 // The rows that have any hit: see `rasterise.wgsl`.
-@group(0) @binding(18) var<uniform> grass_touched: vec2u;
+@group(GRASS_GROUP) @binding(18) var<uniform> grass_touched: vec2u;
 
 override GRASS_TARGET_SAMPLES = 1u;
 override GRASS_TARGET_BLENDS = false;

@@ -1,9 +1,9 @@
 // The grown strips and the lists that gpu-scan sorted them into.
 
-@group(0) @binding(12) var<storage> grass_blades: array<GrassBlade>;
+@group(GRASS_GROUP) @binding(12) var<storage> grass_blades: array<GrassBlade>;
 // Bin after bin, each with room for the whole budget.
-@group(0) @binding(13) var<storage> grass_lists: array<u32>;
-@group(0) @binding(14) var<storage> grass_reports: array<GpuScanReport>;
+@group(GRASS_GROUP) @binding(13) var<storage> grass_lists: array<u32>;
+@group(GRASS_GROUP) @binding(14) var<storage> grass_reports: array<GpuScanReport>;
 
 fn grass_bin_count(bin: u32) -> u32 {
     return grass_reports[bin].count;

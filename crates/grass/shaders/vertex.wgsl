@@ -1,6 +1,6 @@
 // The one vertex function behind every pass that the hardware draws.
 
-@group(0) @binding(16) var<storage> grass_motions: array<GrassBladeMotion>;
+@group(GRASS_GROUP) @binding(16) var<storage> grass_motions: array<GrassBladeMotion>;
 
 override GRASS_MOTION_VECTORS = true;
 

@@ -7,7 +7,7 @@ struct GrassBand {
     rows: u32,
 }
 
-@group(0) @binding(15) var<uniform> grass_band: GrassBand;
+@group(GRASS_GROUP) @binding(15) var<uniform> grass_band: GrassBand;
 
 struct GrassHit {
     nearness: f32,

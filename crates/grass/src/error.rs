@@ -77,8 +77,16 @@ pub enum PipelineError {
         found: usize,
     },
     /// The sample count is not supported.
-    #[error("`samples` is {0}, but must be 1 or 4")]
+    #[error("`samples` is {0}, but must be 1, 2, 4 or 8")]
     Samples(u32),
+    /// The groups before grass's own need a layout each.
+    #[error("grass cannot bind at group {group} after only {layouts} layouts of the hook's")]
+    Group {
+        /// The index asked for.
+        group: u32,
+        /// How many the hook has.
+        layouts: usize,
+    },
     /// Usually a format, or a layout that disagrees with its WGSL. On the web, these go to the
     /// device's error handler instead.
     #[error("wgpu refused the pipeline: {0}")]

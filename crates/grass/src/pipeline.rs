@@ -43,7 +43,7 @@ pub struct Pass<'a> {
     pub targets: Vec<Option<ColorTargetState>>,
     /// Standard or reversed. A depth bias applies to the hardware rasteriser alone.
     pub depth: DepthStencilState,
-    /// 1 or 4.
+    /// 1, 2, 4 or 8. With 2 or 8, only [`Raster::Hardware`](crate::Raster) uses them all.
     pub samples: u32,
     /// What is written.
     pub shading: Shading<'a>,
@@ -87,7 +87,7 @@ impl Pass<'_> {
             return Err(PipelineError::Targets { expected, found });
         }
         match self.samples {
-            1 | 4 => Ok(()),
+            1 | 2 | 4 | 8 => Ok(()),
             other => Err(PipelineError::Samples(other)),
         }
     }
@@ -101,19 +101,26 @@ pub struct Pipeline {
     /// For a view that was lit in compute, if it can draw one.
     pub(crate) composite_lit: Option<wgpu::RenderPipeline>,
     pub(crate) motion_vectors: bool,
+    pub(crate) group: u32,
 }
 
 impl Pipeline {
     /// Compiles the pipelines for `pass`.
     pub fn new(grass: &Grass, pass: &Pass) -> Result<Self, PipelineError> {
-        pass.check()?;
-        shader::catching(&grass.0.device, || Self::compile(grass, pass))
+        Self::with_group(grass, pass, 0)
     }
 
-    fn compile(grass: &Grass, pass: &Pass) -> Result<Self, PipelineError> {
+    /// As [`new`](Self::new), for an engine whose shaders claim the first bind groups. Grass binds
+    /// its own at `group`, and the hook's layouts fill the others in order.
+    pub fn with_group(grass: &Grass, pass: &Pass, group: u32) -> Result<Self, PipelineError> {
+        pass.check()?;
+        shader::catching(&grass.0.device, || Self::compile(grass, pass, group))
+    }
+
+    fn compile(grass: &Grass, pass: &Pass, group: u32) -> Result<Self, PipelineError> {
         let device = &grass.0.device;
-        let ours = wgsl::draw(&pass.targets);
-        let mut groups = vec![grass.draw_layout()];
+        let ours = wgsl::draw(group, &pass.targets);
+        let mut groups = Vec::new();
         let (parts, ours, motion_vectors) = match pass.shading {
             Shading::DepthOnly => (None, ours, false),
             Shading::Lit => (None, ours + wgsl::SHADE_LIT, false),
@@ -123,6 +130,11 @@ impl Pipeline {
                 (Some(("hook", hook.wgsl)), ours, hook.motion_vectors)
             }
         };
+        let layouts = groups.len();
+        if group as usize > layouts {
+            return Err(PipelineError::Group { group, layouts });
+        }
+        groups.insert(group as usize, grass.draw_layout());
         let module = Source::new(parts.as_slice(), &ours).module(device, "grass draw")?;
         let layout = shader::pipeline_layout(device, &groups);
 
@@ -186,6 +198,7 @@ impl Pipeline {
             },
             composite,
             motion_vectors,
+            group,
         })
     }
 }

@@ -191,7 +191,7 @@ impl View {
 
     /// Draws what was prepared, as often as you like. Drawn before the ground, it saves shading most of it.
     ///
-    /// Replaces the pass's pipeline, index buffer and bind group 0.
+    /// Replaces the pass's pipeline, index buffer and grass's bind group, which by default is 0.
     pub fn draw(&self, pass: &mut RenderPass, pipeline: &Pipeline) -> Result<(), DrawError> {
         let settings = self.prepared.as_ref().unwrap_or(&self.settings);
         if pipeline.motion_vectors && !settings.motion_vectors {
@@ -207,10 +207,10 @@ impl View {
         };
         if self.prepared.is_some() {
             pass.set_pipeline(&pipeline.strips);
-            self.draw_strips(pass);
+            self.draw_strips_at(pass, pipeline.group);
             pass.set_pipeline(composite);
             for band in self.composited() {
-                pass.set_bind_group(0, &band.draw, &[]);
+                pass.set_bind_group(pipeline.group, &band.draw, &[]);
                 pass.draw(0..4, 0..1);
             }
         }
@@ -220,10 +220,14 @@ impl View {
     /// Draws the hardware rasteriser's strips with the pipeline that is set, which the host built
     /// from [`wgsl::vertex`](crate::wgsl::vertex). With [`Raster::Hardware`](crate::Raster), that is all of them.
     pub fn draw_strips(&self, pass: &mut RenderPass) {
+        self.draw_strips_at(pass, 0);
+    }
+
+    fn draw_strips_at(&self, pass: &mut RenderPass, group: u32) {
         if self.prepared.is_none() {
             return;
         }
-        pass.set_bind_group(0, self.draw_bind_group(), &[]);
+        pass.set_bind_group(group, self.draw_bind_group(), &[]);
         pass.set_index_buffer(self.grass.0.indices.slice(..), wgpu::IndexFormat::Uint16);
         // The most detailed are the nearest, and hide the rest early.
         for bin in (bins::FIRST_HARDWARE..bins::COUNT).rev() {

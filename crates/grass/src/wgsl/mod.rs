@@ -58,12 +58,16 @@ pub fn turf(group: u32) -> String {
 /// grass_shape(grass_blades[grass_listed(bin, slot)]) // for slot < grass_bin_count(bin), bin < GRASS_BINS
 /// ```
 pub fn vertex() -> String {
-    lists(&[shaders!("light", "vertex")])
+    vertex_at(0)
 }
 
-fn lists(parts: &[&str]) -> String {
+fn vertex_at(group: u32) -> String {
+    lists(group, &[shaders!("light", "vertex")])
+}
+
+fn lists(group: u32, parts: &[&str]) -> String {
     let lists = shaders!("surface", "blade", "bins", "lists", "visibility");
-    module(0, &[gpu_scan::wgsl::REPORT, lists, &parts.concat()])
+    module(group, &[gpu_scan::wgsl::REPORT, lists, &parts.concat()])
 }
 
 pub(crate) fn bake_canopy() -> String {
@@ -93,7 +97,7 @@ pub(crate) fn grow_blades() -> String {
 }
 
 pub(crate) fn tally() -> String {
-    lists(&[shaders!("fit", "tile", "tally")])
+    lists(0, &[shaders!("fit", "tile", "tally")])
 }
 
 pub(crate) fn rasterise(wide_atomics: bool) -> String {
@@ -102,21 +106,21 @@ pub(crate) fn rasterise(wide_atomics: bool) -> String {
     } else {
         shaders!("nearest_32")
     };
-    lists(&[nearest, shaders!("rasterise")])
+    lists(0, &[nearest, shaders!("rasterise")])
 }
 
 pub(crate) fn light_pixels() -> String {
-    lists(&[shaders!("light", "resolve", "light_pixels")])
+    lists(0, &[shaders!("light", "resolve", "light_pixels")])
 }
 
 /// With no targets, the passes write depth alone. Otherwise a hook must be joined to this.
-pub(crate) fn draw(targets: &[Option<wgpu::ColorTargetState>]) -> String {
+pub(crate) fn draw(group: u32, targets: &[Option<wgpu::ColorTargetState>]) -> String {
     let entries = if targets.is_empty() {
         shaders!("draw_depth").to_owned()
     } else {
         outputs(targets) + shaders!("draw_shaded")
     };
-    vertex() + shaders!("resolve", "composite") + &entries
+    vertex_at(group) + shaders!("resolve", "composite") + &entries
 }
 
 /// WGSL cannot nest one output struct in another, so the one with depth repeats the fields.

@@ -41,10 +41,10 @@ fn every_compute_shader_is_valid() {
 #[test]
 fn every_draw_shader_is_valid() {
     let colour = || Some(TextureFormat::Rgba16Float.into());
-    portable(&draw(&[]));
-    portable(&(draw(&[colour()]) + SHADE_LIT));
-    portable(&(draw(&[colour(), colour()]) + SHADE_PREPASS));
-    portable(&(draw(&[None, colour()]) + SHADE_LIT));
+    portable(&draw(0, &[]));
+    portable(&(draw(0, &[colour()]) + SHADE_LIT));
+    portable(&(draw(0, &[colour(), colour()]) + SHADE_PREPASS));
+    portable(&(draw(0, &[None, colour()]) + SHADE_LIT));
     portable(&turf(3));
     portable(&vertex());
 }
@@ -105,7 +105,7 @@ fn shaders_that_meet_a_hosts_text_take_only_prefixed_names() {
         trample(),
         cull_tiles(),
         grow_blades(),
-        draw(&colour),
+        draw(0, &colour),
         turf(0),
     ] {
         let keywords = ["fn ", "const ", "struct ", "override ", "alias "];

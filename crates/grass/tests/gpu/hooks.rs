@@ -70,10 +70,10 @@ fn passes_that_cannot_work_are_typed_errors() {
     let error = |pass| Pipeline::new(&stage.grass, &pass).unwrap_err();
     assert_eq!(
         error(Pass {
-            samples: 2,
+            samples: 3,
             ..forward.clone()
         }),
-        PipelineError::Samples(2)
+        PipelineError::Samples(3)
     );
     assert_eq!(
         error(Pass {
@@ -122,4 +122,57 @@ fn a_hosts_shadow_darkens_just_the_grass_under_it() {
         assert!(green(&shaded, 10) < 0.45 * green(&sunny, 10));
         assert!((green(&shaded, 146) / green(&sunny, 146) - 1.0).abs() < 0.01);
     }
+}
+
+#[test]
+fn an_engine_keeps_group_zero_and_brings_its_own_lights() {
+    let mut stage = stage(calm(), blades());
+    let device = &stage.gpu.device;
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &[],
+    });
+    let engine = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &layout,
+        entries: &[],
+    });
+    let two_half_suns = "fn grass_shade(surface: GrassSurface) -> GrassOutput {
+        var light = grass_ambient(surface, grass_field.sky_colour, grass_field.bounce_colour);
+        for (var sun = 0; sun < 2; sun++) {
+            light += 0.5 * grass_field.sun_colour * grass_direct(surface, grass_field.sun_direction);
+        }
+        return GrassOutput(vec4f(light, 1.0));
+    }";
+    let target = Target::new(stage.gpu, &eye_level(), 1);
+    let pass = Pass {
+        shading: Shading::Hook(Hook {
+            wgsl: two_half_suns,
+            layouts: &[&layout],
+            motion_vectors: false,
+        }),
+        ..target.forward()
+    };
+    let (group, layouts) = (2, 1);
+    assert_eq!(
+        Pipeline::with_group(&stage.grass, &pass, group).unwrap_err(),
+        PipelineError::Group { group, layouts }
+    );
+    let pipelines = [
+        stage.per_pixel_pipeline(&target),
+        Pipeline::with_group(&stage.grass, &pass, 1).unwrap(),
+    ];
+    let mut view = view(&stage, Raster::default());
+    stage.look(&mut view, &eye_level());
+    let [ours, theirs] = pipelines.each_ref().map(|pipeline| {
+        let image = stage.expose(&view, &target, |pass| {
+            pass.set_bind_group(0, &engine, &[]);
+            view.draw(pass, pipeline).unwrap();
+        });
+        (0..256).map(|x| image.at(x, 90).y).sum::<f32>()
+    });
+    assert!(
+        (theirs / ours - 1.0).abs() < 0.01,
+        "{theirs} against {ours}"
+    );
 }
