@@ -11,3 +11,6 @@ struct Occlusion;
 
 #[doc = include_str!("../../docs/integration.md")]
 struct Integration;
+
+#[doc = include_str!("../../docs/grass.md")]
+struct Grass;

@@ -66,8 +66,8 @@ fn grass_is_outside_altitudes(bounds: GrassBounds) -> bool {
 // The box round everything that can grow from the roots in `roots`, in any wind.
 fn grass_with_plants(roots: GrassBounds, distance: f32) -> GrassBounds {
     let farthest = distance + length(roots.high - roots.low);
-    let widening = max(GRASS_WIDEST_EVER * grass_thinnest_width(farthest), grass_field.widest / grass_view.density);
-    let margin = grass_field.reach + 1.5 * widening;
+    // Half of it, along a side vector that thickening may have lengthened.
+    let margin = grass_field.reach + 0.75 * grass_greatest_width(farthest);
     return GrassBounds(roots.low - margin, roots.high + margin);
 }
 

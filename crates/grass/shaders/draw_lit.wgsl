@@ -16,13 +16,14 @@ struct GrassLitVertex {
 @vertex
 fn grass_lit_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> GrassLitVertex {
     let vertex = grass_vertex(index, instance);
+    let position = grass_view.centre + vertex.offset.xyz;
     // Lit a little inside its edge, where the two sides average to the mean of the whole width.
     let across = 0.58 * grass_across(vertex.across);
-    var look = grass_look(vertex.paint, vertex.position.xyz, vertex.normal.xyz, vertex.position.w, across);
-    look.colour = vec4f(grass_colour(vertex.paint, vertex.position.w, 0.5).rgb, 1.0);
-    let radiance = grass_light(grass_surface(look, vertex.position.xyz), 1.0);
+    var look = grass_look(vertex.paint, position, vertex.normal.xyz, vertex.offset.w, across);
+    look.colour = vec4f(grass_colour(vertex.paint, vertex.offset.w, 0.5).rgb, 1.0);
+    let radiance = grass_light(grass_surface(look, position), 1.0);
     let shade = (vertex.paint.x >> 24u) | ((vertex.paint.y >> 24u) << 8u) | pack4x8unorm(vec4f(0.0, 0.0, grass_rib(vertex.paint), 0.0));
-    return GrassLitVertex(vertex.clip, vec4f(radiance, vertex.position.w), vertex.across, shade);
+    return GrassLitVertex(vertex.clip, vec4f(radiance, vertex.offset.w), vertex.across, shade);
 }
 
 @fragment

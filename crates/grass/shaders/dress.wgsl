@@ -84,7 +84,7 @@ fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape
     let kept = select(detail, sqrt(detail), grass_is_petal(plant, strip));
     let lifted = select(lift.share, 0.0, is_head);
     let shade = vec4f(mix(vec3f(1.0), plant.clump_shade, select(grass_clump_detail(distance), 0.0, is_head)), 1.0);
-    let sheen = max(grass_sheen(site.habitat, site.wind), 0.45 * site.trampled);
+    let sheen = max(grass_sheen(site.habitat, site.wind), 0.75 * grass_field.sheen * site.trampled);
     var root = grass_weathered(mix(site.canopy.colour, mix(own.root, lift.colour, lifted), kept) * shade, site.habitat, sheen);
     let tip = grass_weathered(mix(site.canopy.colour, mix(own.tip, lift.colour, lifted), kept) * shade, site.habitat, sheen);
     // Lying flat, the whole blade is in the light.

@@ -125,7 +125,8 @@ fn grass_grow(id: u32) -> u32 {
     let canopy = grass_canopy(habitat, elevation, 1.0);
     let thinning = grass_thinning(width, habitat.height * habitat.density, distance, grass_fit.scale);
     let plant = grass_plant(candidate.species, root.seed, root.clump, habitat.noise.y);
-    let size = grass_strip_size(plant, candidate.strip, habitat, thinning.widening * grass_narrowing(rank, thinning.cut));
+    let widening = min(thinning.widening, grass_greatest_width(distance) / grass_strip_width(plant, candidate.strip));
+    let size = grass_strip_size(plant, candidate.strip, habitat, widening * grass_narrowing(rank, thinning.cut));
     let up = grass_up(root.position);
     let to_viewer = grass_towards(grass_view.detail_viewer, root.position);
     let stance = GrassStance(root.position, up, root.normal, to_viewer, size.scale);

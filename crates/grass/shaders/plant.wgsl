@@ -96,17 +96,21 @@ fn grass_colours(plant: GrassPlant, strip: u32, dryness: f32) -> GrassColours {
     return GrassColours(root, tip);
 }
 
+fn grass_strip_width(plant: GrassPlant, strip: u32) -> f32 {
+    let species = grass_field.species[plant.species];
+    return plant.girth * select(species.width, species.head_size.y, grass_is_head(plant, strip));
+}
+
 // Half a strip's width, as the three coefficients of a quadratic Bezier.
 fn grass_profile(plant: GrassPlant, strip: u32) -> vec3f {
-    let species = grass_field.species[plant.species];
-    var profile = vec3f(0.85, 1.4, 0.0) * species.width;
-    if species.shape == GRASS_TUFT {
-        profile = vec3f(1.0, 0.55, 0.1) * species.width;
+    let shape = grass_field.species[plant.species].shape;
+    var profile = vec3f(0.85, 1.4, 0.0);
+    if shape == GRASS_TUFT {
+        profile = vec3f(1.0, 0.55, 0.1);
     } else if grass_is_head(plant, strip) {
-        let petal = vec3f(0.25, 1.65, 0.45);
-        profile = select(vec3f(0.25, 1.85, 0.0), petal, species.shape == GRASS_FLOWER) * species.head_size.y;
-    } else if species.shape != GRASS_BLADE {
-        profile = vec3f(1.0, 0.9, 0.6) * species.width;
+        profile = select(vec3f(0.25, 1.85, 0.0), vec3f(0.25, 1.65, 0.45), shape == GRASS_FLOWER);
+    } else if shape != GRASS_BLADE {
+        profile = vec3f(1.0, 0.9, 0.6);
     }
-    return 0.5 * plant.girth * profile;
+    return 0.5 * grass_strip_width(plant, strip) * profile;
 }

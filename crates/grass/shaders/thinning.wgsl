@@ -19,11 +19,16 @@ struct GrassFit {
 const GRASS_NARROWING = 0.3;
 // The widest a widened blade gets, in units of the thinnest.
 const GRASS_WIDEST = 3.0;
-// The same when an overflow has lowered the scale. Culling allows for this much.
-const GRASS_WIDEST_EVER = 12.0;
+// The same for any strip, also when an overflow has lowered the scale.
+const GRASS_WIDEST_EVER = 6.0;
 
 fn grass_thinnest_width(distance: f32) -> f32 {
     return grass_view.thinnest * grass_pixel_size(distance);
+}
+
+// No strip is wider than this, so that culling can allow for it.
+fn grass_greatest_width(distance: f32) -> f32 {
+    return max(GRASS_WIDEST_EVER * grass_thinnest_width(distance), grass_field.widest / grass_view.density);
 }
 
 // 1 over most of the range and 0 at its end.

@@ -9,8 +9,9 @@ const GRASS_TIP_VERTEX = 31u;
 
 struct GrassVertex {
     @builtin(position) @invariant clip: vec4f,
-    // With the way along the strip in w. Centroids keep a thin triangle's values inside it under MSAA.
-    @location(0) @interpolate(perspective, centroid) position: vec4f,
+    // From the view's centre, which keeps it small enough to interpolate well, with the way along the
+    // strip in w. Centroids keep a thin triangle's values inside it under MSAA.
+    @location(0) @interpolate(perspective, centroid) offset: vec4f,
     // Not normalised, with the depth below the canopy in w.
     @location(1) @interpolate(perspective, centroid) normal: vec4f,
     @location(2) @interpolate(flat, either) paint: vec4u,
@@ -30,7 +31,7 @@ fn grass_corner(blade: GrassBlade, id: u32, corner: u32) -> GrassVertex {
     let position = grass_shape_point(shape, along, across);
     return GrassVertex(
         grass_view.clip_from_world * vec4f(position, 1.0),
-        vec4f(position, along),
+        vec4f(position - grass_view.centre, along),
         vec4f(grass_shape_normal(shape, along), grass_below_canopy(blade, position)),
         blade.paint,
         id | (grass_ring(blade) << 28u),
@@ -71,8 +72,8 @@ fn grass_across(offset_and_half_width: vec2f) -> f32 {
 
 fn grass_vertex_surface(vertex: GrassVertex) -> GrassSurface {
     // Interpolation over a sliver can divide by zero.
-    let position = clamp(vertex.position.xyz, vec3f(-1e9), vec3f(1e9));
-    let along = saturate(vertex.position.w);
+    let position = grass_view.centre + clamp(vertex.offset.xyz, vec3f(-1e9), vec3f(1e9));
+    let along = saturate(vertex.offset.w);
     let normal = clamp(vertex.normal, vec4f(-32.0), vec4f(32.0));
     var surface = grass_surface(grass_look(vertex.paint, position, normal.xyz, along, grass_across(vertex.across)), position);
     surface.below_canopy = normal.w;

@@ -12,6 +12,8 @@ const TIME_WRAP: f64 = 128.0;
 /// The most that `plant.wgsl` multiplies a size by.
 const GREATEST_GIRTH: f32 = 1.3;
 const LATEST_THINNING: f32 = 1.1;
+/// The most that a spine lengthens when its segments are moved to straddle it.
+const STRADDLING: f32 = 1.03;
 /// `GRASS_HEAD_GROWTH`.
 const HEAD_GROWTH: f32 = 2.0;
 
@@ -80,7 +82,7 @@ impl SpeciesUniform {
     }
 
     fn reach(&self) -> f32 {
-        self.height.y + self.head_size.x * GREATEST_GIRTH * HEAD_GROWTH
+        (self.height.y + self.head_size.x * GREATEST_GIRTH * HEAD_GROWTH) * STRADDLING
     }
 
     fn leaf_area(&self) -> f32 {

@@ -33,7 +33,7 @@ pub struct Settings {
     pub variation: f32,
     /// How much of the host's ground the turf hides between near blades, from 0 to 1.
     pub thatch: f32,
-    /// How much a gust pales the grass, from 0 to 1.
+    /// How much a gust or a foot pales the grass, from 0 to 1.
     pub sheen: f32,
     /// Perceptual, from 0.2 to 1.
     pub roughness: f32,
