@@ -20,7 +20,7 @@ fn bare_albedo(position: vec3f, normal: vec3f, broad: vec4f, fine: vec4f) -> vec
 
 @fragment
 fn fragment(point: GroundPoint) -> @location(0) vec4f {
-    let position = point.position;
+    let position = scene.eye + point.from_eye;
     let on_map = position.xz - scene.map_centre.xz;
     let broad = textureSample(scene_noise_texture, scene_sampler, on_map / 730.0);
     let fine = textureSample(scene_noise_texture, scene_sampler, on_map / 3.7);
@@ -28,7 +28,7 @@ fn fragment(point: GroundPoint) -> @location(0) vec4f {
         discard;
     }
     let normal = ground_normal(position.xz);
-    let range = distance(position, scene.eye);
+    let range = length(point.from_eye);
     let gusts = saturate(2.0 - 2.0 * range / GUST_RANGE);
     let turf = grass_turf(position, normal, mix(scene.mean_wind, wind_velocity(position), gusts));
 
@@ -49,7 +49,7 @@ fn fragment(point: GroundPoint) -> @location(0) vec4f {
 
 @fragment
 fn cut_holes(point: GroundPoint) {
-    if ground_presence(point.position.xz) <= 0.0 {
+    if ground_presence(scene.eye.xz + point.from_eye.xz) <= 0.0 {
         discard;
     }
 }

@@ -42,11 +42,12 @@ fn mesh_position(index: u32, tile: Patch) -> vec3f {
 
 struct GroundPoint {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(perspective, centroid) position: vec3f,
+    // A rasteriser interpolates large values badly, and the origin may be far away.
+    @location(0) from_eye: vec3f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, tile: Patch) -> GroundPoint {
     let position = mesh_position(index, tile);
-    return GroundPoint(scene_clip(position), position);
+    return GroundPoint(scene_clip(position), position - scene.eye);
 }

@@ -4,7 +4,7 @@ const MOSS_COLOR = vec3f(0.09, 0.125, 0.025);
 
 struct RockPoint {
     @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
+    @location(0) from_eye: vec3f,
     @location(1) normal: vec3f,
     @location(2) color: vec3f,
     @location(3) local: vec3f,
@@ -18,16 +18,17 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let stretch = vec3f(1.0, prop.stretch, 1.0);
     let local = corner.near * stretch * drawn_scale(prop, distance(root, scene.eye));
     let position = root + turned(prop, local);
-    return RockPoint(scene_clip(position), position, turned(prop, corner.normal / stretch), prop.color, local);
+    return RockPoint(scene_clip(position), position - scene.eye, turned(prop, corner.normal / stretch), prop.color, local);
 }
 
 @fragment
 fn fragment(point: RockPoint) -> @location(0) vec4f {
+    let position = scene.eye + point.from_eye;
     let uv = point.local * 0.16;
     let grain = 0.5 * (textureSample(scene_noise_texture, scene_sampler, uv.xy + 0.3 * uv.z)
         + textureSample(scene_noise_texture, scene_sampler, uv.zy + 0.3 * uv.x));
     let normal = normalize(normalize(point.normal) + (grain.bga - 0.5) * 0.8);
     let moss = smoothstep(1.15, 1.45, normal.y + grain.r);
     let albedo = mix(point.color * (0.1 + 1.3 * grain.r + 0.5 * grain.g), MOSS_COLOR, moss);
-    return vec4f(scene_hazed(scene_light_matt(point.position, normal, albedo), point.position), 1.0);
+    return vec4f(scene_hazed(scene_light_matt(position, normal, albedo), position), 1.0);
 }

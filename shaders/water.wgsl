@@ -10,7 +10,7 @@ const REFLECTION_STEPS = 7;
 
 struct WaterPoint {
     @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
+    @location(0) from_eye: vec3f,
 }
 
 @vertex
@@ -18,7 +18,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> WaterPoint {
     let corner = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * HALF_WIDTH;
     let xz = scene.map_centre.xz + vec2f(CENTRE_X, CENTRE_Z) + corner;
     let position = vec3f(xz.x, scene.water_level, xz.y);
-    return WaterPoint(scene_clip(position), position);
+    return WaterPoint(scene_clip(position), position - scene.eye);
 }
 
 // The sky, or the hills that a few ever longer steps find in front of it.
@@ -39,23 +39,24 @@ fn reflection(position: vec3f, direction: vec3f) -> vec3f {
 
 @fragment
 fn fragment(point: WaterPoint) -> @location(0) vec4f {
-    let on_map = point.position.xz - scene.map_centre.xz;
+    let position = scene.eye + point.from_eye;
+    let on_map = position.xz - scene.map_centre.xz;
     let swell = textureSample(scene_noise_texture, scene_sampler, on_map / 47.0 + scene.time * 0.004);
     let ripple = textureSample(scene_noise_texture, scene_sampler, on_map / 13.0 - scene.time * 0.011);
     let slope = (swell.ba + ripple.ab - 1.0) * 0.09;
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
-    let view = normalize(point.position - scene.eye);
+    let view = normalize(point.from_eye);
     var mirrored = reflect(view, normal);
     mirrored.y = abs(mirrored.y);
 
     let light = scene.daylight;
     let fresnel = 0.04 + 0.96 * pow(saturate(1.0 + dot(view, normal)), 4.0);
-    let sunlight = light.sun * scene_sunlight(point.position, normal);
+    let sunlight = light.sun * scene_sunlight(position, normal);
     let glitter = sunlight * (3.0 * pow(saturate(dot(mirrored, light.to_sun)), 400.0));
     let body = DEEP_COLOR * (sunlight * light.to_sun.y + light.sky_light);
-    let color = mix(body, reflection(point.position, mirrored) + glitter, fresnel);
+    let color = mix(body, reflection(position, mirrored) + glitter, fresnel);
 
-    let depth = max(scene.water_level - ground_height(point.position.xz), 0.0);
+    let depth = max(scene.water_level - ground_height(position.xz), 0.0);
     let opacity = mix(1.0 - exp2(-1.2 * depth), 1.0, fresnel) * saturate(depth * 8.0);
-    return vec4f(scene_hazed(color, point.position), opacity);
+    return vec4f(scene_hazed(color, position), opacity);
 }

@@ -65,8 +65,11 @@ fn every_culling_tier_gives_the_picture_of_distance_from_fewer_props() {
 
 #[test]
 fn moving_the_origin_keeps_the_view() {
-    let error = shoot("--origin 700,-300.5").picture.flip(&PLAIN.picture);
-    assert!(error < 0.01, "{error}");
+    // At 100 km an f32 position is good to 8 mm, which is a near blade's width.
+    for (origin, bound) in [("700,-300.5", 0.01), ("100000,-100000", 0.05)] {
+        let error = shoot(&format!("--origin {origin}")).picture.flip(&PLAIN.picture);
+        assert!(error < bound, "{origin}: {error}");
+    }
 }
 
 #[test]
