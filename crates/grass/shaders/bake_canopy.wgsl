@@ -11,6 +11,7 @@ const PLANTS_EACH = 4u;
 const POINTS = 12u;
 // A round stem shows its whole width from every side, which a flat blade does not.
 const ROUND_AREA = 1.35;
+const GREATEST_F16 = 65504.0;
 const TYPICAL_WIND = vec3f(4.0, 0.0, 0.0);
 
 // Per slice: lush light and occlusion, then dry light and area.
@@ -84,7 +85,7 @@ fn write_column(column: u32, stand: u32) {
     }
     let light = max(lush.a, 1e-9);
     textureStore(table, vec2u(column, 2u * stand), vec4f(lush.rgb / light, lush.a / max(dry.a, 1e-9)));
-    textureStore(table, vec2u(column, 2u * stand + 1u), vec4f(dry.rgb / light, area_above));
+    textureStore(table, vec2u(column, 2u * stand + 1u), vec4f(dry.rgb / light, min(area_above, GREATEST_F16)));
 }
 
 @compute @workgroup_size(256)

@@ -34,19 +34,22 @@ fn grass_elevation_of_top(root: vec3f, ground_normal: vec3f, habitat: GrassHabit
     return grass_elevation(ground_normal, grass_towards(grass_view.detail_viewer, top));
 }
 
-// `coverage` is the share of the stand that is there.
-fn grass_canopy(habitat: GrassHabitat, elevation: f32, coverage: f32) -> GrassCanopy {
+// What is painted on the nearest texel: 0 for the natural mix, or a species plus one.
+fn grass_stand(habitat: GrassHabitat) -> u32 {
     let most = max(habitat.weights.xy, habitat.weights.zw);
     let pair = select(habitat.painted.zw, habitat.painted.xy, habitat.weights.xy >= habitat.weights.zw);
-    let stand = select(pair.y, pair.x, most.x >= most.y);
+    return select(pair.y, pair.x, most.x >= most.y);
+}
 
+// `coverage` is the share of the stand that is there.
+fn grass_canopy(habitat: GrassHabitat, elevation: f32, coverage: f32) -> GrassCanopy {
     let path = GRASS_SHOWN_AREA / elevation * habitat.density * habitat.height * coverage;
     let size = vec2f(textureDimensions(grass_canopy_table));
     let pull = grass_field.clump_pull;
     let clumping = (1.0 - GRASS_CLUMP_GAPS * grass_field.clump_likeness) * (1.0 + GRASS_TUSSOCK_CROWDING * pull * pull);
     let stopping = grass_tip_stopping(elevation) * clumping;
     let column = grass_column_of_path(path * stopping) + 0.5;
-    let row = f32(2u * stand) + 0.5;
+    let row = f32(2u * grass_stand(habitat)) + 0.5;
     let lush = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row) / size, 0.0);
     let dry = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row + 1.0) / size, 0.0);
     return GrassCanopy(vec4f(mix(lush.rgb, dry.rgb, habitat.dryness), lush.a), dry.a * path);

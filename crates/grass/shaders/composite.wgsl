@@ -12,16 +12,28 @@ struct GrassCover {
     @builtin(position) clip: vec4f,
     // In the viewport, wherever that lies in the target.
     @location(0) pixel: vec2f,
+    // Of `grass_layers`. A multisampled target is covered once for each.
+    @location(1) @interpolate(flat, either) layer: u32,
 }
 
 // Four vertices of a triangle strip over the rows of the band that have grass, which spares the sky.
 @vertex
-fn grass_cover_band(@builtin(vertex_index) index: u32) -> GrassCover {
+fn grass_cover_band(@builtin(vertex_index) index: u32, @builtin(instance_index) layer: u32) -> GrassCover {
     let top = max(grass_view.size.y - grass_touched.x, grass_band.first_row);
     let bottom = max(min(grass_touched.y, grass_band.first_row + grass_band.rows), top);
     let pixel = vec2f(vec2u((index & 1u) * grass_view.size.x, select(top, bottom, index > 1u)));
     let clip = pixel / vec2f(grass_view.size) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    return GrassCover(vec4f(clip, 0.5, 1.0), pixel);
+    return GrassCover(vec4f(clip, 0.5, 1.0), pixel, layer);
+}
+
+fn grass_matches_target() -> bool {
+    return GRASS_TARGET_SAMPLES == 4u && grass_view.samples == 4u;
+}
+
+// The visibility buffer's samples that this fragment stands for.
+fn grass_covered(cover: GrassCover) -> u32 {
+    let layers = grass_layers(vec2u(cover.pixel));
+    return select(layers.x | layers.y, select(layers.x, layers.y, cover.layer == 1u), grass_matches_target());
 }
 
 // The target's own samples that the pixel covers. A one-sample target takes partial coverage by
@@ -31,8 +43,21 @@ fn grass_mask(cover: GrassCover, front: GrassFront) -> u32 {
     let dither = ((pixel.x ^ pixel.y) & 1u) * 2u + (pixel.y & 1u);
     let needed = select(dither, 0u, GRASS_TARGET_BLENDS || grass_view.samples == 1u);
     let whole = select(0u, 0xffu, countOneBits(front.covered) > needed);
-    let mask = select(whole, front.covered, GRASS_TARGET_SAMPLES == 4u && grass_view.samples == 4u);
-    return select(0u, mask, front.depth >= 0.0 && front.depth <= 1.0);
+    return select(whole, front.covered, grass_matches_target());
+}
+
+// Discards the fragment if it draws nothing.
+fn grass_cover_front(cover: GrassCover) -> GrassFront {
+    let covered = grass_covered(cover);
+    if covered == 0u {
+        discard;
+    }
+    // A discarded fragment may run on, so it is given a sample that exists.
+    let front = grass_front(vec2u(cover.pixel), max(covered, 1u));
+    if grass_mask(cover, front) == 0u || front.depth < 0.0 || front.depth > 1.0 {
+        discard;
+    }
+    return front;
 }
 
 fn grass_blended_coverage(front: GrassFront) -> f32 {

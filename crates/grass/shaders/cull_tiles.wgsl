@@ -1,4 +1,5 @@
-// Lays out the tiles from near to far and finds how many candidates each visible one wants.
+// Lays out the rings' tiles from near to far, or takes a mesh's as they come, and finds
+// how many candidates each visible one wants.
 
 @group(0) @binding(20) var<storage, read_write> grass_tiles: array<GrassTile>;
 @group(0) @binding(21) var<storage, read_write> grass_tile_counts: array<u32>;

@@ -12,10 +12,6 @@ fn grass_strip_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index
 
 @fragment
 fn grass_composite(cover: GrassCover) -> GrassDepth {
-    let front = grass_front(vec2u(cover.pixel));
-    let mask = grass_mask(cover, front);
-    if mask == 0u {
-        discard;
-    }
-    return GrassDepth(front.depth, mask);
+    let front = grass_cover_front(cover);
+    return GrassDepth(front.depth, grass_mask(cover, front));
 }

@@ -1,48 +1,23 @@
-// The built-in lighting of the hardware's strips, worked out at their vertices.
-//
-// A blade has enough segments to follow its curve to a fraction of a pixel, and so enough to follow
-// its lighting. Thin triangles shade several fragments for each pixel that they win, so the fragment
-// shader keeps only what is not linear across a segment: the dark roots and the midrib.
-
-struct GrassLitVertex {
-    @builtin(position) @invariant clip: vec4f,
-    // Unoccluded, with the way along the strip in w.
-    @location(0) @interpolate(perspective, centroid) radiance: vec4f,
-    @location(1) @interpolate(perspective, centroid) across: vec2f,
-    // The occlusion at the root and the tip, and the rib, as unorm8.
-    @location(2) @interpolate(flat, either) shade: u32,
-}
+// The entry points that only the built-in lighting has.
 
 @vertex
 fn grass_lit_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> GrassLitVertex {
-    let vertex = grass_vertex(index, instance);
-    let position = grass_view.centre + vertex.offset.xyz;
-    // Lit a little inside its edge, where the two sides average to the mean of the whole width.
-    let across = 0.58 * grass_across(vertex.across);
-    var look = grass_look(vertex.paint, position, vertex.normal.xyz, vertex.offset.w, across);
-    look.colour = vec4f(grass_colour(vertex.paint, vertex.offset.w, 0.5).rgb, 1.0);
-    let radiance = grass_light(grass_surface(look, position), 1.0);
-    let shade = (vertex.paint.x >> 24u) | ((vertex.paint.y >> 24u) << 8u) | pack4x8unorm(vec4f(0.0, 0.0, grass_rib(vertex.paint), 0.0));
-    return GrassLitVertex(vertex.clip, vec4f(radiance, vertex.offset.w), vertex.across, shade);
+    return grass_light_vertex(grass_vertex(index, instance));
 }
 
 @fragment
 fn grass_lit_fragment(vertex: GrassLitVertex) -> GrassOutput {
-    let shade = unpack4x8unorm(vertex.shade);
-    let occlusion = grass_gradient(shade.xxxx, shade.yyyy, saturate(vertex.radiance.w)).a;
-    // Interpolation over a sliver can divide by zero.
-    let radiance = min(max(vertex.radiance.rgb, vec3f(0.0)), 4.0 * (grass_field.sun_colour + grass_field.sky_colour + grass_field.bounce_colour));
-    return GrassOutput(vec4f(radiance * occlusion * grass_ribbed(shade.z, grass_across(vertex.across)), 1.0));
+    return GrassOutput(vec4f(grass_lit_radiance(vertex), 1.0));
 }
 
 // For a view that `light_pixels.wgsl` has already lit.
 @fragment
 fn grass_composite_lit(cover: GrassCover) -> GrassOutputAtDepth {
-    let front = grass_front(vec2u(cover.pixel));
-    let mask = grass_mask(cover, front);
-    if mask == 0u {
-        discard;
+    let front = grass_cover_front(cover);
+    var sum = vec3f(0.0);
+    for (var left = front.covered; left != 0u; left &= left - 1u) {
+        sum += grass_unpack_radiance(grass_sample_words(vec2u(cover.pixel), countTrailingZeros(left)).x);
     }
-    let radiance = grass_unpack_radiance(grass_sample_words(vec2u(cover.pixel), 0u).x);
-    return grass_at_depth(GrassOutput(vec4f(radiance, grass_blended_coverage(front))), front.depth, mask);
+    let colour = vec4f(sum / f32(countOneBits(front.covered)), grass_blended_coverage(front));
+    return grass_at_depth(GrassOutput(colour), front.depth, grass_mask(cover, front));
 }

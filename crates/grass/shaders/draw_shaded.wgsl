@@ -13,10 +13,6 @@ fn grass_strip_fragment(vertex: GrassVertex) -> GrassOutput {
 
 @fragment
 fn grass_composite(cover: GrassCover) -> GrassOutputAtDepth {
-    let front = grass_front(vec2u(cover.pixel));
-    let mask = grass_mask(cover, front);
-    if mask == 0u {
-        discard;
-    }
-    return grass_at_depth(grass_shade(grass_cover_surface(cover, front)), front.depth, mask);
+    let front = grass_cover_front(cover);
+    return grass_at_depth(grass_shade(grass_cover_surface(cover, front)), front.depth, grass_mask(cover, front));
 }

@@ -57,7 +57,7 @@ fn grass_strip_shape(plant: GrassPlant, strip: u32, pose: GrassPose, to_viewer: 
     let outwards = (2.0 * pose.spine.control - pose.spine.tip) * mean_cut;
     let tip = pose.spine.tip + outwards * select(0.35, 0.0, half_widths.z > 0.0);
     let spine = GrassSpine(pose.spine.root, pose.spine.control + 1.7 * outwards, tip);
-    let side = grass_thickened(pose, to_viewer, select(0.4, 0.9, grass_is_round(plant, strip)));
+    let side = grass_thickened(pose, to_viewer, grass_is_round(plant, strip));
     return GrassShape(spine, side, half_widths * area / max(area - lost, 1e-9), segments);
 }
 
@@ -93,7 +93,7 @@ fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape
         grass_pack_colour(root),
         grass_pack_colour(tip),
         pack4x8snorm(vec4f(shape.side / GRASS_SIDE_SCALE, site.habitat.sunlight)),
-        pack4x8snorm(vec4f(site.stance.ground_normal, detail)),
+        pack4x8snorm(vec4f(site.stance.ground_normal, detail * grass_shows_one_face(shape, site.stance.to_viewer))),
     );
 }
 

@@ -22,7 +22,7 @@ struct GrassSpecies {
     share: f32,
     patchiness: f32,
     width: f32,
-    // The width that thinning goes by: a flower lasts as long as its head shows.
+    // The width that thinning goes by, which for a stem is nearer its head's.
     visible_width: f32,
     lean: f32,
     curl: f32,

@@ -1,5 +1,5 @@
-// The built-in lighting of the compute rasteriser's pixels, for GPUs whose fragment shaders are the
-// slower. The radiance replaces the low word of the pixel's first sample, so it takes no memory.
+// The built-in lighting of the compute rasteriser's samples, for GPUs whose fragment shaders are the
+// slower. The radiance replaces each sample's low word, so it takes no memory.
 
 @group(0) @binding(20) var<storage, read_write> grass_visibility: array<vec2u>;
 
@@ -9,9 +9,9 @@ fn light_pixels(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pixel = vec2u(id.x, grass_band.first_row + id.y);
-    let front = grass_front(pixel);
-    if front.covered != 0u {
-        let radiance = grass_light(grass_pixel_surface(pixel, front), 1.0);
-        grass_visibility[grass_sample_index(pixel, 0u)].x = grass_pack_radiance(radiance);
+    let sample = id.z;
+    if grass_sample_words(pixel, sample).y != 0u {
+        let surface = grass_pixel_surface(pixel, grass_front(pixel, 1u << sample));
+        grass_visibility[grass_sample_index(pixel, sample)].x = grass_pack_radiance(grass_light(surface, 1.0));
     }
 }

@@ -103,12 +103,28 @@ fn grass_pose(plant: GrassPlant, strip: u32, stance: GrassStance, forces: GrassF
     return GrassPose(head, cross(axis, grass_carried(up, nod, grass_in_plane(up, heading))));
 }
 
-// Turns a strip that would be seen edge-on until it shows `least` of its width.
-fn grass_thickened(pose: GrassPose, to_viewer: vec3f, least: f32) -> vec3f {
-    let crossing = cross(pose.spine.tip, to_viewer);
-    // Seen from its tip, a strip has no sideways on screen, and the correction fades out.
-    let sideways = crossing * inverseSqrt(dot(crossing, crossing) + 0.05 * dot(pose.spine.tip, pose.spine.tip) + 1e-12);
+// The direction across a strip on screen. Seen from its tip a strip has none, and this fades out.
+fn grass_sideways(spine: GrassSpine, to_viewer: vec3f) -> vec3f {
+    let crossing = cross(spine.tip, to_viewer);
+    return crossing * inverseSqrt(dot(crossing, crossing) + 0.05 * dot(spine.tip, spine.tip) + 1e-12);
+}
+
+// The least share of its width that a flat strip shows.
+const GRASS_LEAST_SHOWN = 0.4;
+
+// Turns a flat strip that would be seen edge-on until some of it shows, and a round one until all does.
+fn grass_thickened(pose: GrassPose, to_viewer: vec3f, is_round: bool) -> vec3f {
+    let sideways = grass_sideways(pose.spine, to_viewer);
     let shown = dot(pose.side, sideways);
-    let wanted = sqrt(mix(shown * shown, 1.0, least * least));
-    return pose.side + sideways * (select(-wanted, wanted, shown >= 0.0) - shown);
+    let sign = select(-1.0, 1.0, shown >= 0.0);
+    let flat = pose.side + sideways * (sign * sqrt(mix(shown * shown, 1.0, GRASS_LEAST_SHOWN * GRASS_LEAST_SHOWN)) - shown);
+    return select(flat, sideways * (0.93 * sign) + pose.side * (1.0 - dot(sideways, sideways)), is_round);
+}
+
+// As a thickened strip passes edge-on, it swaps the face that it shows. This is 0 at that moment,
+// and keeps its lighting from jumping.
+fn grass_shows_one_face(shape: GrassShape, to_viewer: vec3f) -> f32 {
+    let sideways = grass_sideways(shape.spine, to_viewer);
+    let shown = abs(dot(shape.side, sideways));
+    return mix(1.0, saturate((shown - GRASS_LEAST_SHOWN) / 0.06), smoothstep(0.5, 0.8, dot(sideways, sideways)));
 }

@@ -27,14 +27,6 @@ fn rung(shape: GrassShape, index: u32) -> Rung {
     return Rung(0.5 * (left + right), 0.5 * (right - left), along);
 }
 
-fn least(values: vec4f) -> f32 {
-    return min(min(values.x, values.y), min(values.z, values.w));
-}
-
-fn most(values: vec4f) -> f32 {
-    return max(max(values.x, values.y), max(values.z, values.w));
-}
-
 fn fill_segment(low: Rung, high: Rung, blade: u32, lane: u32, lanes: u32) {
     let sides = vec2f(-1.0, 1.0);
     let xs = vec4f(low.centre.x + low.half.x * sides, high.centre.x - high.half.x * sides);
@@ -52,12 +44,12 @@ fn fill_segment(low: Rung, high: Rung, blade: u32, lane: u32, lanes: u32) {
     let low_share = dot(low.half.xy, side.xy) / max(dot(side.xy, side.xy), 1e-12);
 
     let band = vec2f(vec2u(grass_band.first_row, grass_band.first_row + grass_band.rows) * grass_view.samples);
-    let rows = vec2u(clamp(ceil(vec2f(least(ys), most(ys)) - 0.5), band.xx, band.yy));
+    let rows = vec2u(clamp(ceil(vec2f(grass_least(ys), grass_most(ys)) - 0.5), band.xx, band.yy));
     for (var row = rows.x + lane; row < rows.y; row += lanes) {
         let y = f32(row) + 0.5;
         let crossed = (ys <= vec4f(y)) != (ys.yzwx <= vec4f(y));
         let crossings = xs + (y - ys) * slopes;
-        let span = vec2f(least(select(vec4f(1e9), crossings, crossed)), most(select(vec4f(-1e9), crossings, crossed)));
+        let span = vec2f(grass_least(select(vec4f(1e9), crossings, crossed)), grass_most(select(vec4f(-1e9), crossings, crossed)));
         let sample_x = grass_sample_x(row);
         let columns = vec2u(clamp(ceil(span - sample_x), vec2f(0.0), vec2f(f32(grass_view.size.x))));
         let row_start = (row - u32(band.x)) * grass_view.size.x;

@@ -13,7 +13,24 @@ fn grass_sample_in_raster(pixel: vec2u, sample: u32, hit: GrassHit) -> vec4f {
     return vec4f(vec2f(pixel) + offset, hit.nearness, 1.0);
 }
 
-// A pixel's nearest hit, and which of its samples have one at all.
+// The samples that have a hit, as a bit each: the near ones, then those well behind them. A prop or
+// a shadow's edge may lie between the two, so they cannot share a depth or a colour.
+fn grass_layers(pixel: vec2u) -> vec2u {
+    if grass_view.samples == 1u {
+        return vec2u(u32(grass_sample_words(pixel, 0u).y != 0u), 0u);
+    }
+    let highs = vec4u(grass_sample_words(pixel, 0u).y, grass_sample_words(pixel, 1u).y, grass_sample_words(pixel, 2u).y, grass_sample_words(pixel, 3u).y);
+    let is_hit = highs != vec4u(0u);
+    let nearness = bitcast<vec4f>(highs >> vec4u(1u));
+    let metres = select(-nearness, 1.0 / max(nearness, vec4f(1e-9)), grass_view.viewer.w > 0.0);
+    let nearest = grass_least(select(vec4f(1e30), metres, is_hit));
+    let farthest = grass_most(select(vec4f(-1e30), metres, is_hit));
+    let is_far = metres > vec4f(nearest + max(0.3 + 0.02 * max(nearest, 0.0), 0.4 * (farthest - nearest)));
+    let bits = select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), is_hit);
+    return vec2u(dot(bits, vec4u(!is_far)), dot(bits, vec4u(is_far)));
+}
+
+// The nearest hit among some of a pixel's samples.
 struct GrassFront {
     hit: GrassHit,
     position: vec3f,
@@ -21,17 +38,17 @@ struct GrassFront {
     covered: u32,
 }
 
-fn grass_front(pixel: vec2u) -> GrassFront {
-    var nearest = grass_sample_words(pixel, 0u);
-    var nearest_sample = 0u;
-    var front: GrassFront;
-    front.covered = u32(nearest.y != 0u);
-    for (var sample = 1u; sample < grass_view.samples; sample++) {
+fn grass_front(pixel: vec2u, covered: u32) -> GrassFront {
+    var nearest_sample = countTrailingZeros(covered);
+    var nearest = grass_sample_words(pixel, nearest_sample);
+    for (var left = covered & (covered - 1u); left != 0u; left &= left - 1u) {
+        let sample = countTrailingZeros(left);
         let words = grass_sample_words(pixel, sample);
-        front.covered |= u32(words.y != 0u) << sample;
         nearest_sample = select(nearest_sample, sample, words.y > nearest.y);
         nearest = select(nearest, words, words.y > nearest.y);
     }
+    var front: GrassFront;
+    front.covered = covered;
     front.hit = grass_unpack_hit(nearest);
     let raster = grass_sample_in_raster(pixel, nearest_sample, front.hit);
     let world = grass_view.world_from_raster * raster;
@@ -40,7 +57,7 @@ fn grass_front(pixel: vec2u) -> GrassFront {
     return front;
 }
 
-// The mean of the pixel's samples, so that the lighting runs once however many blades share it.
+// The mean of the front's samples, so that the lighting runs once however many blades share them.
 // The nearest blade lends its normal, which counts for its share of the light.
 fn grass_pixel_surface(pixel: vec2u, front: GrassFront) -> GrassSurface {
     let blade = grass_blades[front.hit.blade];

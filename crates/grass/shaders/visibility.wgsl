@@ -31,3 +31,11 @@ fn grass_unpack_hit(words: vec2u) -> GrassHit {
 fn grass_sample_x(row: u32) -> f32 {
     return select(0.5, f32((0x5173u >> (4u * (row & 3u))) & 15u) / 8.0, grass_view.samples == 4u);
 }
+
+fn grass_least(values: vec4f) -> f32 {
+    return min(min(values.x, values.y), min(values.z, values.w));
+}
+
+fn grass_most(values: vec4f) -> f32 {
+    return max(max(values.x, values.y), max(values.z, values.w));
+}

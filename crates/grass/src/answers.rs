@@ -64,6 +64,6 @@ pub struct Answers {
     /// ```
     ///
     /// An answer with a layout applies to the cameras that bring its bind group. One without
-    /// applies to every camera that decides its own detail, and so never to a shadow.
+    /// applies to every camera that has no `detail` camera.
     pub occlusion: Option<Answer>,
 }

@@ -22,10 +22,11 @@ pub struct Camera<'a> {
     /// How far the picture is shifted for temporal anti-aliasing: pixels right and down, up to 1.
     pub jitter: Vec2,
     /// Another camera that decides which blades grow and in what shape: the main one for a shadow
-    /// cascade, or one between two eyes. This camera then only culls and draws.
+    /// cascade, or one between two eyes. This camera then only culls and draws. Views that
+    /// overflow their budgets still thin the distance each for itself.
     pub detail: Option<&'a Camera<'a>>,
     /// Where the range is measured from, relative to the render origin. By default the eye or, for
-    /// an orthographic camera, where its axis meets the origin's level.
+    /// an orthographic camera, where its axis meets the origin's level or else its near plane.
     pub focus: Option<Vec3>,
     /// The bind group of the occlusion answer, prepared for this camera. Leave it out of shadow views.
     pub occlusion: Option<&'a wgpu::BindGroup>,
@@ -125,7 +126,7 @@ impl Optics {
     }
 
     /// The sides, a pixel wider than the picture so that jitter cannot change what is culled, and
-    /// the far plane. Without the near one, a shadow cascade keeps the casters in front of it.
+    /// the far plane. The near one would cull next to nothing more.
     pub fn culling_planes(&self) -> [DVec4; 5] {
         let margin = 1.0 + 2.0 / self.size;
         let side =
@@ -170,7 +171,8 @@ impl Optics {
                 .depth_planes()
                 .map(|plane| plane.dot(self.eye.extend(1.0)));
             let to_level = -self.eye.y / self.forward.y;
-            self.eye + self.forward * to_level.max(-near).min(far)
+            let is_in_view = (-near..=far).contains(&to_level);
+            self.eye + self.forward * if is_in_view { to_level } else { -near }
         })
     }
 

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-/// Why settings, maps, a mesh, a frame or a camera were refused. Whatever refused them is as it was.
+/// Why settings, maps, a mesh, a frame or a camera were refused. No setting or map is changed by a refusal.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its fields")]

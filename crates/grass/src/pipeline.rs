@@ -41,7 +41,8 @@ pub struct Pass<'a> {
     /// If the first blends, a view with four samples also smooths its outline against what is
     /// already drawn. Otherwise partial coverage is dithered, and grass may be drawn first.
     pub targets: Vec<Option<ColorTargetState>>,
-    /// Standard or reversed. A depth bias applies to the hardware rasteriser alone.
+    /// Standard or reversed. A depth bias, or a viewport's depth range other than 0 to 1, applies to
+    /// the hardware rasteriser alone.
     pub depth: DepthStencilState,
     /// 1, 2, 4 or 8. With 2 or 8, only [`Raster::Hardware`](crate::Raster) uses them all.
     pub samples: u32,
@@ -101,6 +102,7 @@ pub struct Pipeline {
     /// For a view that was lit in compute, if it can draw one.
     pub(crate) composite_lit: Option<wgpu::RenderPipeline>,
     pub(crate) motion_vectors: bool,
+    pub(crate) samples: u32,
     pub(crate) group: u32,
 }
 
@@ -198,6 +200,7 @@ impl Pipeline {
             },
             composite,
             motion_vectors,
+            samples: pass.samples,
             group,
         })
     }

@@ -6,6 +6,7 @@ pub(crate) mod trampling;
 pub(crate) mod uniform;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use encase::ShaderType;
 pub use frame::{Frame, Lighting, MAX_TRAMPLERS, Trampler};
@@ -27,7 +28,6 @@ const CANOPY_SIZE: UVec2 = UVec2::new(16, 2 * (1 + MAX_SPECIES as u32));
 /// What views need from the latest [`Field::prepare`].
 #[derive(Debug)]
 pub(crate) struct Prepared {
-    time: f64,
     pub origin: DVec3,
     pub ground: BindGroup,
     pub wind: BindGroup,
@@ -87,7 +87,9 @@ pub struct Field {
     settings: Settings,
     maps: Option<Maps>,
     unpainted: Maps,
-    is_baked: bool,
+    time: Option<f64>,
+    /// Set once the GPU has baked the canopy, and shared with the encoder that is to do it meanwhile.
+    is_baked: Arc<AtomicBool>,
     bake_group: BindGroup,
     trample_groups: [BindGroup; 2],
 }
@@ -120,7 +122,8 @@ impl Field {
             settings,
             maps: None,
             unpainted,
-            is_baked: false,
+            time: None,
+            is_baked: Arc::default(),
         })
     }
 
@@ -134,7 +137,7 @@ impl Field {
         if *settings != self.settings {
             settings.check()?;
             self.settings.clone_from(settings);
-            self.is_baked = false;
+            self.is_baked = Arc::default();
         }
         Ok(())
     }
@@ -194,12 +197,11 @@ impl Field {
             None => Ok(shared.empty_group.clone()),
         };
         let prepared = Prepared {
-            time: frame.time,
             origin: frame.origin,
             ground: bound("ground", &shared.answers.ground, frame.ground)?,
             wind: bound("wind", &shared.answers.wind, frame.wind)?,
         };
-        let last_time = self.prepared.as_ref().map_or(frame.time, |last| last.time);
+        let last_time = self.time.replace(frame.time).unwrap_or(frame.time);
         let time_step = (frame.time - last_time).max(0.0);
 
         let maps = self.maps.as_ref().unwrap_or(&self.unpainted);
@@ -207,7 +209,10 @@ impl Field {
         shared
             .queue
             .write_buffer(&resources.uniform, 0, &gpu::encode(&uniform));
-        if !std::mem::replace(&mut self.is_baked, true) {
+        // An encoder that is dropped unsubmitted lets go without setting it, and the bake is recorded again.
+        if Arc::strong_count(&self.is_baked) == 1 && !self.is_baked.load(Ordering::Acquire) {
+            let is_baked = self.is_baked.clone();
+            encoder.on_submitted_work_done(move || is_baked.store(true, Ordering::Release));
             let mut pass = gpu::compute_pass(encoder, "grass canopy");
             pass.set_pipeline(&shared.bake);
             pass.set_bind_group(0, &self.bake_group, &[]);
@@ -231,12 +236,18 @@ impl Field {
         Ok(())
     }
 
-    /// The GPU memory that it holds, without its views'.
+    /// The GPU memory that it holds or shares with other fields, without its views'.
     pub fn gpu_bytes(&self) -> u64 {
         let resources = &self.resources;
-        let buffers = resources.uniform.size() + resources.mesh.triangles.size();
-        buffers
-            + gpu::texture_bytes(&resources.canopy)
+        let shared = &resources.grass.0;
+        let buffers = [
+            &resources.uniform,
+            &resources.mesh.triangles,
+            &shared.indices,
+        ]
+        .map(wgpu::Buffer::size);
+        let textures = [&resources.canopy, &shared.patches].map(gpu::texture_bytes);
+        buffers.iter().chain(&textures).sum::<u64>()
             + resources.maps.bytes()
             + resources.trails.bytes()
     }

@@ -59,7 +59,12 @@ impl Stamp {
     /// Takes `next` in, if it is the same capsule carrying straight on.
     fn extend(&mut self, next: &Self) -> bool {
         let (sweep, onward) = (self.sweep, next.sweep);
-        let carries_on = self.duration + next.duration <= LONGEST_STAMP
+        let whole = sweep.motion + onward.motion;
+        let along = (sweep.motion.dot(whole) / whole.length_squared().max(1e-12)).clamp(0.0, 1.0);
+        let is_straight = sweep.motion.distance(whole * along) <= 0.2 * sweep.radius;
+        let is_standing = whole.length() <= 0.01 * sweep.radius;
+        let carries_on = is_straight
+            && (is_standing || self.duration + next.duration <= LONGEST_STAMP)
             && (next.ended - next.duration - self.ended).abs() < 1e-6
             && (onward.position - onward.motion.as_dvec3()).distance(sweep.position) < 1e-3
             && (sweep.radius, sweep.axis) == (onward.radius, onward.axis);
@@ -154,6 +159,19 @@ impl Trails {
         }
     }
 
+    /// Seconds of trail that the list can hold at the rate it is filling. Grass must stand again
+    /// within that, or it would snap upright when its stamp is forgotten.
+    fn memory(&self, now: f64) -> f32 {
+        let oldest = self.stamps.first().map_or(0.0, |stamp| {
+            now - stamp.ended + stamp.duration.min(LONGEST_STAMP)
+        });
+        if oldest > LONGEST_STAMP {
+            (oldest * MAX_TRAMPLERS as f64 / self.stamps.len() as f64).max(LONGEST_STAMP) as f32
+        } else {
+            f32::MAX
+        }
+    }
+
     /// Writes the uniform, and returns whether the texture needs its pass this frame.
     pub fn advance(
         &mut self,
@@ -198,7 +216,7 @@ impl Trails {
             corners: (relative(corner).as_vec2(), relative(self.corner).as_vec2()).into(),
             scroll: scroll.as_ivec2(),
             texel_size: texel_size as f32,
-            recovery: settings.recovery,
+            recovery: settings.recovery.min(self.memory(frame.time)),
             layer: self.layer as u32,
             in_use: in_use.into(),
             count: self.stamps.len() as u32,

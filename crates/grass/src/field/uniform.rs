@@ -11,7 +11,10 @@ use crate::{Frame, Limits, MAX_SPECIES, Maps, Palette, Settings, Shape, Species,
 const TIME_WRAP: f64 = 128.0;
 /// The most that `plant.wgsl` multiplies a size by.
 const GREATEST_GIRTH: f32 = 1.3;
+/// A kind wider than the commonest thins as if it were at most this much wider...
 const LATEST_THINNING: f32 = 1.1;
+/// ...unless it is this much wider than that, when its survivors could not widen enough.
+const WIDEST_FOR_ITS_THINNING: f32 = 1.6;
 /// The most that a spine lengthens when its segments are moved to straddle it.
 const STRADDLING: f32 = 1.03;
 /// `GRASS_HEAD_GROWTH`.
@@ -165,7 +168,10 @@ impl FieldUniform {
         // Wider kinds thin with the commonest, or a few broad leaves would use up the budget.
         let widest_thinned = dominant.visible_width * LATEST_THINNING;
         let species = species.map(|species| SpeciesUniform {
-            visible_width: species.visible_width.min(widest_thinned),
+            visible_width: widest_thinned.clamp(
+                species.visible_width / WIDEST_FOR_ITS_THINNING,
+                species.visible_width,
+            ),
             ..species
         });
         let greatest =

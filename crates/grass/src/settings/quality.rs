@@ -109,17 +109,29 @@ impl Raster {
     }
 }
 
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(remote = "Compaction", rename_all = "snake_case")]
+enum CompactionByName {
+    Auto,
+    Atomic,
+    Blelloch,
+}
+
 /// How one view draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct ViewSettings {
     /// How finely.
     pub quality: Quality,
-    /// How surviving strips are gathered into lists. The ordered strategies draw from near to far.
+    /// How surviving strips are gathered into lists. The ordered strategies draw the rings from near to far.
+    #[cfg_attr(feature = "serde", serde(with = "CompactionByName"))]
     pub compaction: Compaction,
     /// Which rasteriser.
     pub raster: Raster,
-    /// Of the compute rasteriser, at 8 bytes each: 1 or 4 a pixel. Match the target's, or use 4
-    /// with a one-sample target to anti-alias thin blades without MSAA.
+    /// 1 or 4 a pixel: match the target's. With 4, far blades keep more contrast, and the compute
+    /// rasteriser takes 32 bytes a pixel and anti-aliases its blades even on a one-sample target.
     pub samples: u32,
     /// Whether the compute rasteriser also runs the built-in lighting, which pays on a GPU with
     /// few fragment units. Only `Shading::Lit` and `Shading::DepthOnly` can then draw the view.

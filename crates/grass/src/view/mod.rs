@@ -20,7 +20,7 @@ use wgpu::{CommandEncoder, ComputePass, RenderPass};
 
 use crate::error::check;
 use crate::shared::layout_of;
-use crate::{Camera, DrawError, Error, Field, Grass, Pipeline, ViewSettings, bins, gpu};
+use crate::{Camera, DrawError, Error, Field, Grass, Pipeline, Raster, ViewSettings, bins, gpu};
 
 /// One camera's share of a [`Field`]: the main view, an eye, a split screen or a shadow cascade.
 #[derive(Debug)]
@@ -197,7 +197,7 @@ impl View {
         if pipeline.motion_vectors && !settings.motion_vectors {
             return Err(DrawError::NoMotionVectors);
         }
-        let composite = if settings.light_in_compute {
+        let composite = if settings.light_in_compute && settings.raster != Raster::Hardware {
             pipeline
                 .composite_lit
                 .as_ref()
@@ -208,10 +208,15 @@ impl View {
         if self.prepared.is_some() {
             pass.set_pipeline(&pipeline.strips);
             self.draw_strips_at(pass, pipeline.group);
+            let layers = if (settings.samples, pipeline.samples) == (4, 4) {
+                2
+            } else {
+                1
+            };
             pass.set_pipeline(composite);
             for band in self.composited() {
                 pass.set_bind_group(pipeline.group, &band.draw, &[]);
-                pass.draw(0..4, 0..1);
+                pass.draw(0..4, 0..layers);
             }
         }
         Ok(())

@@ -116,7 +116,7 @@ impl View {
             pass.dispatch_workgroups(
                 camera.size.x.div_ceil(BLOCK),
                 band.height.div_ceil(BLOCK),
-                1,
+                self.settings.samples,
             );
         }
     }

@@ -21,7 +21,7 @@ const PLANTS: &str = shaders!("clump", "plant", "pose");
 pub(crate) const FLAT_GROUND: &str = shaders!("flat_ground");
 pub(crate) const STEADY_WIND: &str = shaders!("steady_wind");
 pub(crate) const NOTHING_HIDDEN: &str = shaders!("nothing_hidden");
-pub(crate) const SHADE_LIT: &str = shaders!("shade_lit", "draw_lit");
+pub(crate) const SHADE_LIT: &str = shaders!("shade_lit", "light_vertices", "draw_lit");
 pub(crate) const SHADE_PREPASS: &str = shaders!("shade_prepass");
 
 fn module(group: u32, parts: &[&str]) -> String {
@@ -115,7 +115,7 @@ pub(crate) fn light_pixels() -> String {
 
 /// With no targets, the passes write depth alone. Otherwise a hook must be joined to this.
 pub(crate) fn draw(group: u32, targets: &[Option<wgpu::ColorTargetState>]) -> String {
-    let entries = if targets.is_empty() {
+    let entries = if targets.iter().all(Option::is_none) {
         shaders!("draw_depth").to_owned()
     } else {
         outputs(targets) + shaders!("draw_shaded")

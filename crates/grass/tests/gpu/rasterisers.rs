@@ -58,7 +58,8 @@ fn lighting_in_compute_gives_the_same_picture_but_takes_no_hook() {
         let [drawn, computed] = views
             .each_mut()
             .map(|view| stage.photograph(view, &eye_level(), samples));
-        assert!(drawn.coverage() > 0.3 && drawn.share_changed(&computed, 0.01) == 0.0);
+        // With four samples, compute lights each of them.
+        assert_alike(&drawn, &computed, if samples == 1 { 0.005 } else { 0.06 });
 
         let target = Target::new(stage.gpu, &eye_level(), samples);
         let hooked = stage.per_pixel_pipeline(&target);
@@ -157,13 +158,12 @@ fn four_samples_smooth_a_one_sample_target_and_blend_its_outline() {
         .run(|encoder| view.draw(&mut target.resume(encoder), &blending))
         .unwrap();
     let blended = Image::read(stage.gpu, &target.colour);
-    let error = |image: &Image| image.picture().flip(&multisampled.picture());
-    assert!(
-        error(&blended) < 0.7 * error(&dithered),
-        "{} {}",
-        error(&blended),
-        error(&dithered)
-    );
+    let error = |image: &Image| -> f32 {
+        let pairs = image.pixels.iter().zip(&multisampled.pixels);
+        let outline = pairs.filter(|(_, smooth)| smooth.z > 0.2 && smooth.w > 0.0);
+        outline.map(|(pixel, smooth)| (pixel.z - smooth.z).abs()).sum()
+    };
+    assert!(error(&blended) < 0.2 * error(&dithered), "{} {}", error(&blended), error(&dithered));
 }
 
 #[test]
@@ -241,6 +241,93 @@ fn both_rasterisers_write_the_same_depth() {
         .zip(&compute)
         .filter(|(a, b)| (metres(**a) / metres(**b) - 1.0).abs() > 0.01);
     assert!(drawn > 15_000 && apart.count() < drawn / 25);
+}
+
+#[test]
+fn grass_behind_a_wall_stays_hidden_round_the_blades_in_front_of_it() {
+    let mut stage = stage(
+        calm(),
+        Settings {
+            density: 12.0,
+            ..Settings::default()
+        },
+    );
+    let camera = grass_stage::camera(Vec3::Y * 0.5, 0.0, -3.0, 30.0, SIZE);
+    let target = Target::new(stage.gpu, &camera, 4);
+    let wall = format!(
+        "@vertex fn wall_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
+            return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, {:?}, 1.0);
+        }}
+        @fragment fn wall_fragment() -> @location(0) vec4f {{ return vec4f(0.0); }}",
+        camera.projection.project_point3(Vec3::NEG_Z * 4.0).z
+    );
+    let triangles = wgpu::PrimitiveTopology::TriangleList;
+    let wall =
+        grass_stage::render_pipeline(stage.gpu, wall, "wall", &[], triangles, &target.forward());
+    let pipeline = stage.pipeline(&target);
+    let [hardware, compute] = [Raster::Hardware, Raster::Compute].map(|raster| {
+        let mut view = view_with(&stage, |settings| {
+            (settings.raster, settings.samples) = (raster, 4)
+        });
+        stage.look(&mut view, &camera);
+        let image = stage.expose(&view, &target, |pass| {
+            view.draw(pass, &pipeline).unwrap();
+            pass.set_pipeline(&wall);
+            pass.draw(0..3, 0..1);
+        });
+        image.coverage()
+    });
+    assert!(
+        hardware > 0.05 && (compute / hardware - 1.0).abs() < 0.06,
+        "{compute} against {hardware}"
+    );
+}
+
+#[test]
+fn an_engines_own_pipeline_draws_what_ours_does() {
+    let mut stage = stage(calm(), blades());
+    let target = Target::new(stage.gpu, &eye_level(), 1);
+    let source = grass::wgsl::vertex()
+        + "@vertex fn own_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> GrassVertex {
+            return grass_vertex(index, instance);
+        }
+        @fragment fn own_fragment(vertex: GrassVertex) -> @location(0) vec4f {
+            return vec4f(grass_light(grass_vertex_surface(vertex), 1.0), 1.0);
+        }";
+    let (groups, triangles) = (
+        [Some(stage.grass.draw_layout())],
+        wgpu::PrimitiveTopology::TriangleList,
+    );
+    let own = grass_stage::render_pipeline(
+        stage.gpu,
+        source,
+        "own",
+        &groups,
+        triangles,
+        &target.forward(),
+    );
+    let (ours, indices) = (
+        stage.per_pixel_pipeline(&target),
+        stage.grass.indices().clone(),
+    );
+    let mut view = view(&stage, Raster::Hardware);
+    stage.look(&mut view, &eye_level());
+
+    let expected = stage.expose(&view, &target, |pass| view.draw(pass, &ours).unwrap());
+    let by_the_view = stage.expose(&view, &target, |pass| {
+        pass.set_pipeline(&own);
+        view.draw_strips(pass);
+    });
+    let by_hand = stage.expose(&view, &target, |pass| {
+        pass.set_pipeline(&own);
+        pass.set_bind_group(0, view.draw_bind_group(), &[]);
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
+        for bin in (2..8).rev() {
+            pass.draw_indexed_indirect(view.indirect_arguments(), gpu_scan::Report::offset(bin));
+        }
+    });
+    assert!(expected.coverage() > 0.3 && expected == by_the_view && expected == by_hand);
+    assert_eq!(view.blades().size(), 48 * u64::from(small().quality.budget));
 }
 
 #[test]

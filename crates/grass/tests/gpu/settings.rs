@@ -101,6 +101,24 @@ fn objects_used_out_of_turn_say_so() {
 }
 
 #[test]
+fn a_frame_that_is_never_submitted_leaves_no_mark() {
+    let [clean, abandoned] = [false, true].map(|abandons| {
+        let mut stage = Stage::new(Gpu::baseline(), calm(), blades());
+        if abandons {
+            let mut encoder = stage.gpu.device.create_command_encoder(&Default::default());
+            stage
+                .field
+                .prepare(&mut encoder, &Frame::default())
+                .unwrap();
+        }
+        stage.advance(&Frame::default());
+        let mut view = view(&stage, Raster::default());
+        stage.photograph(&mut view, &eye_level(), 1)
+    });
+    assert!(clean.coverage() > 0.3 && clean == abandoned);
+}
+
+#[test]
 fn bad_meshes_are_refused() {
     let mut stage = stage(calm(), blades());
     let mut error = |far: f32, last: u32| {
@@ -192,6 +210,11 @@ fn settings_come_back_from_a_file_and_a_misspelt_key_is_named() {
             Ok(settings)
         );
     }
+    let view = ViewSettings {
+        compaction: grass::Compaction::Atomic,
+        ..ViewSettings::shadow(9.0)
+    };
+    assert_eq!(toml::from_str(&toml::to_string(&view).unwrap()), Ok(view));
     assert_eq!(
         toml::from_str("density = 50"),
         Ok(Settings {

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use grass::{Answers, Camera, Frame, Raster, Settings};
+use grass::{Answers, Camera, Frame, Raster, Settings, Shape, Species};
 use grass_stage::{Image, Stage};
 
 use crate::strips::{self, Reader, Strip};
@@ -24,38 +24,44 @@ fn greatest_pop(before: &[Strip], after: &[Strip], cameras: [&Camera; 2]) -> f32
             .normalize();
         strip.across.dot(sideways).abs()
     };
-    let change = |strip: &Strip, other: Option<&Strip>| match other {
-        Some(other) => {
-            let moves = strip
-                .points
-                .iter()
-                .zip(other.points)
-                .map(|(a, b)| a.distance(b));
-            moves.fold((width(strip) - width(other)).abs(), f32::max)
-        }
-        None => width(strip),
+    let difference = |strip: &Strip, other: &Strip| {
+        let moves = strip
+            .points
+            .iter()
+            .zip(other.points)
+            .map(|(a, b)| a.distance(b));
+        moves.fold((width(strip) - width(other)).abs(), f32::max)
+    };
+    // A tuft's quads and a flower's petals share a root, so a strip is matched with the likest there.
+    let change = |strip: &Strip, others: &[Strip]| {
+        let namesakes = strips::with_root_of(others, strip).iter();
+        let least = namesakes
+            .map(|other| difference(strip, other))
+            .reduce(f32::min);
+        least.unwrap_or(width(strip)) * pixels_per_metre(strip)
     };
     let is_visible = |strip: &&Strip| {
         cameras
             .iter()
             .all(|camera| on_screen(camera, strip.points[2]).is_some())
     };
-    [(before, after), (after, before)]
-        .into_iter()
-        .flat_map(|(strips, others)| {
-            strips
-                .iter()
-                .filter(is_visible)
-                .map(move |strip| (strip, strips::find(others, strip)))
-        })
-        .map(|(strip, other)| change(strip, other) * pixels_per_metre(strip))
-        .fold(0.0, f32::max)
+    let greatest = |strips: &[Strip], others| {
+        strips
+            .iter()
+            .filter(is_visible)
+            .map(|strip| change(strip, others))
+            .fold(0.0, f32::max)
+    };
+    greatest(before, after).max(greatest(after, before))
 }
 
 fn assert_no_popping(path: impl Iterator<Item = Camera<'static>>) {
     let mut settings = Settings::default();
-    // A tuft's quads and a flower's petals share a root, by which strips are matched.
-    settings.species.truncate(2);
+    settings.species.push(Species {
+        weight: 5.0,
+        shape: Shape::Tuft,
+        ..Species::default()
+    });
     let stage = stage(calm(), settings);
     let (reader, mut view) = (Reader::new(&stage), view(&stage, Raster::Hardware));
     let frames: Vec<_> = path

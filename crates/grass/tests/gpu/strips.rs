@@ -72,10 +72,7 @@ impl Reader {
             .iter()
             .map(strip)
             .collect();
-        assert!(
-            strips.iter().all(|strip| strip.tip().is_finite()),
-            "the stats count the listed strips"
-        );
+        assert_eq!(strips.iter().find(|strip| !strip.tip().is_finite()), None);
         strips.sort_by_key(Strip::identity);
         strips
     }
@@ -97,11 +94,14 @@ pub fn pairs<'a>(first: &'a [Strip], second: &'a [Strip]) -> Vec<(&'a Strip, &'a
     first.iter().filter_map(pair).collect()
 }
 
+pub fn with_root_of<'a>(strips: &'a [Strip], strip: &Strip) -> &'a [Strip] {
+    let first = strips.partition_point(|other| other.identity() < strip.identity());
+    let end = strips.partition_point(|other| other.identity() <= strip.identity());
+    &strips[first..end]
+}
+
 pub fn find<'a>(strips: &'a [Strip], strip: &Strip) -> Option<&'a Strip> {
-    let index = strips
-        .binary_search_by_key(&strip.identity(), Strip::identity)
-        .ok()?;
-    Some(&strips[index])
+    with_root_of(strips, strip).first()
 }
 
 /// The mean of `measure` over the strips whose roots pass `filter`, of which there must be some.

@@ -131,8 +131,29 @@ fn grass_recovers_by_the_time_elapsed_while_nobody_looks() {
         press(&mut stage, 0.1 + 0.6 * RECOVERY, &[]);
         let rising = strips::mean(&around(&stage), on_path(0.0), Strip::uprightness);
         assert!((0.45..0.9).contains(&rising), "{rising}");
+        // Swapping the maps must not stop the clock.
+        stage.field.set_maps(None);
         press(&mut stage, 0.11 + RECOVERY, &[]);
         assert!(around(&stage) == untouched);
+    }
+}
+
+#[test]
+fn a_trail_goes_round_a_sharp_corner() {
+    let path = [along_x(-2.0), along_x(0.0), along_x(0.0) + DVec3::Z * 2.0];
+    for mut stage in stages() {
+        for (time, leg) in [0.03, 0.06].into_iter().zip(path.windows(2)) {
+            press(&mut stage, time, &[Trampler::sphere(leg[0], leg[1], 0.4)]);
+        }
+        let strips = around(&stage);
+        let standing_at = |x, z| {
+            strips::mean(
+                &strips,
+                |root| root.distance(Vec3::new(x, 0.0, z)) < 0.2,
+                Strip::uprightness,
+            )
+        };
+        assert!(standing_at(-0.3, 0.0) < 0.5 && standing_at(-1.0, 1.0) > 0.95);
     }
 }
 

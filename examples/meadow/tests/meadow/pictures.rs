@@ -67,7 +67,9 @@ fn every_culling_tier_gives_the_picture_of_distance_from_fewer_props() {
 fn moving_the_origin_keeps_the_view() {
     // At 100 km an f32 position is good to 8 mm, which is a near blade's width.
     for (origin, bound) in [("700,-300.5", 0.01), ("100000,-100000", 0.05)] {
-        let error = shoot(&format!("--origin {origin}")).picture.flip(&PLAIN.picture);
+        let error = shoot(&format!("--origin {origin}"))
+            .picture
+            .flip(&PLAIN.picture);
         assert!(error < bound, "{origin}: {error}");
     }
 }
