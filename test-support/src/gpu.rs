@@ -1,4 +1,4 @@
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
@@ -23,6 +23,9 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
+    /// Held while submitting or polling. Either may run another test's callbacks, which that test
+    /// would otherwise not wait for.
+    turn: Mutex<()>,
 }
 
 impl Gpu {
@@ -40,7 +43,11 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(ADAPTER.request_device(&descriptor))
             .expect("the adapter refused the device");
-        Self { device, queue }
+        Self {
+            device,
+            queue,
+            turn: Mutex::default(),
+        }
     }
 
     /// A shared device with WebGPU's default limits and no optional feature.
@@ -67,13 +74,21 @@ impl Gpu {
     pub fn run<R>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> R) -> R {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let result = record(&mut encoder);
-        self.queue.submit([encoder.finish()]);
+        let commands = encoder.finish();
+        let turn = self.take_turn();
+        self.queue.submit([commands]);
+        drop(turn);
         self.wait();
         result
     }
 
+    fn take_turn(&self) -> MutexGuard<'_, ()> {
+        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Waits for everything submitted so far.
     pub fn wait(&self) {
+        let _turn = self.take_turn();
         self.device
             .poll(wgpu::PollType::wait_indefinitely())
             .expect("the GPU did not finish");

@@ -104,7 +104,7 @@ pub fn survey() -> Vec<Scene> {
         changed("720p", &|scene| scene.size = UVec2::new(1280, 720)),
         changed("4k", &|scene| scene.size = UVec2::new(3840, 2160)),
         changed("msaa", &|scene| scene.view.samples = 4),
-        changed("motion-vectors", &|scene| scene.view.motion_vectors = true),
+        changed("keeping-motion", &|scene| scene.view.motion_vectors = true),
         changed("zoom", &|scene| (scene.fov, scene.pitch) = (10.0, -2.0)),
         changed("straight-down", &|scene| {
             (scene.eye.y, scene.pitch) = (8.0, -90.0)

@@ -114,8 +114,12 @@ pub fn shadow_cascade(case: &mut Case, world: &mut World) {
             [2048, 2048],
         )
     };
-    let mut view =
-        View::new(&world.stage.field, ViewSettings::shadow(30.0)).expect("the caster is in range");
+    // Blades start to give out at 60% of the range.
+    let settings = ViewSettings {
+        stats: true,
+        ..ViewSettings::shadow(50.0)
+    };
+    let mut view = View::new(&world.stage.field, settings).expect("the caster is in range");
     let pass = Pass::depth_only(grass_stage::DEPTH, wgpu::CompareFunction::Less);
     let pipeline = Pipeline::new(&world.stage.grass, &pass).expect("the pass is supported");
     let map = gpu.target([2048, 2048], grass_stage::DEPTH, 1);
@@ -129,5 +133,17 @@ pub fn shadow_cascade(case: &mut Case, world: &mut World) {
     let depths = gpu.read_texture::<f32>(&map);
     let coverage = depths.iter().filter(|&&depth| depth < 1.0).count() as f32 / depths.len() as f32;
     assert!(coverage > 0.2, "the caster covers {coverage} of its map");
-    case.row("hardware").figure("coverage", coverage);
+    let stats = view.stats().expect("a frame has finished");
+    case.row("hardware")
+        .figure("blades", stats.total.blades)
+        .figure("coverage", coverage)
+        .figure("overflow", stats.overflow);
+}
+
+/// The share of the tiles in view that the hills hide.
+pub fn share_hidden(world: &mut World, view: &mut View) -> f32 {
+    let tiles = |view: &View| view.stats().expect("a frame has finished").total.tiles as f32;
+    let shown = tiles(view);
+    world.stage.look(view, &world.camera());
+    1.0 - shown / tiles(view)
 }

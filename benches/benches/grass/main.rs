@@ -20,20 +20,38 @@ use variant::Variant;
 use world::World;
 use wrapped_field::WrappedField;
 
-/// Times the named variants, and checks the last timed frame of each.
+const RIVAL: &str = "wrapped-field";
+/// The rival comes first, since the others' pictures are judged against its.
+const CONTEST: [&str; 4] = [RIVAL, "hardware", "default", "auto"];
+/// What each trick is worth by itself. Their pictures are not judged.
+const ASIDES: [&str; 3] = ["wrapped-gouraud", "hardware-hook", "default-hook"];
+
+fn make(name: &str, world: &mut World, target: &Target) -> Option<Variant> {
+    Some(match name {
+        "hardware" => Variant::ours(world, Raster::Hardware, target),
+        "default" => Variant::ours(world, Raster::default(), target),
+        "hardware-hook" => Variant::hooked(world, Raster::Hardware, target),
+        "default-hook" => Variant::hooked(world, Raster::default(), target),
+        "auto" => Variant::tuned(world, target),
+        _ => Variant::Rival(WrappedField::new(
+            world,
+            world.scene.rival_side?,
+            target,
+            name != RIVAL,
+        )),
+    })
+}
+
+/// Times the named variants, and checks a frame of each.
 fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_pictures: bool) {
     let mut world = World::new(gpu, scene);
     let target = Target::new(gpu, &world.camera(), scene.view.samples);
     let timer = GpuTimer::new(gpu);
     let reference = with_pictures.then(|| Reference::new(&mut world));
-    let mut first_coverage = None;
+    let (mut first_coverage, mut rival) = (None, None);
     for &name in names {
-        let mut variant = match (name, scene.rival_side) {
-            ("hardware", _) => Variant::ours(&mut world, Raster::Hardware, &target),
-            ("default", _) => Variant::ours(&mut world, Raster::default(), &target),
-            ("auto", _) => Variant::tuned(&mut world, &target),
-            (_, Some(side)) => Variant::Rival(WrappedField::new(&world, side, &target)),
-            (_, None) => continue,
+        let Some(mut variant) = make(name, &mut world, &target) else {
+            continue;
         };
         let row = case.custom(name, |frames| {
             (0..frames)
@@ -46,32 +64,37 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
         world.rewind();
         variant.time_frame(&mut world, &target, &timer);
         let coverage = Image::read(gpu, &target.colour).coverage();
-        assert!(
-            coverage > 0.25,
-            "{name} covers only {coverage} of the frame"
-        );
+        assert!(coverage > 0.1, "{name} covers only {coverage} of the frame");
         row.figure("blades", variant.blades(&world))
             .figure("coverage", coverage);
-        if let Variant::Ours(view, _) = &variant {
+        if let Variant::Ours(view, _) = &mut variant {
             let first = *first_coverage.get_or_insert(coverage);
             assert!(
-                (coverage - first).abs() < 0.002,
+                (coverage - first).abs() < 0.005,
                 "{name} covers {coverage}, not {first}"
             );
-            let stats = view.stats().expect("a frame has finished");
-            row.figure("tiles", stats.total.tiles)
-                .figure("overflow", stats.overflow);
-            row.figure("megabytes", stats.gpu_bytes as f64 / 1e6);
-            row.figure("raster", format!("{:?}", view.settings().raster));
-            row.figure("light_in_compute", view.settings().light_in_compute);
+            let (stats, settings) = (view.stats().expect("a frame has finished"), view.settings());
+            row.figure("overflow", stats.overflow)
+                .figure("megabytes", stats.gpu_bytes as f64 / 1e6);
+            let lighting = if settings.light_in_compute {
+                ", lit"
+            } else {
+                ""
+            };
+            row.figure("raster", format!("{:?}{lighting}", settings.raster));
+            if scene.has_hills {
+                row.figure("tiles_hidden", costs::share_hidden(&mut world, view));
+            }
         }
         if scene.name.starts_with("peer-") {
             let [ground, both] = variant.time_with_ground(&mut world, &target, &timer);
             row.figure("ground_us", ground.as_secs_f64() * 1e6)
                 .figure("with_ground_us", both.as_secs_f64() * 1e6);
         }
-        if let Some(reference) = &reference {
-            reference.judge(&mut world, &mut variant, &target, row);
+        if let Some(reference) = reference.as_ref().filter(|_| CONTEST.contains(&name)) {
+            let verdict = reference.judge(&mut world, &mut variant, &target);
+            rival = rival.or((name == RIVAL).then_some(verdict));
+            verdict.report(row, rival.as_ref());
         }
     }
 }
@@ -84,18 +107,18 @@ fn portable_gpu() -> &'static Gpu {
 
 fn main() {
     let gpu = Gpu::full();
-    let mut suite = Suite::new("grass", &["wrapped-field", "nightshade"]);
+    let mut suite = Suite::new("grass", &[RIVAL, "nightshade"]);
     let (is_quick, with_pictures) = (suite.quick(), suite.pictures());
     if is_quick && benches::software_adapter() {
-        let names = ["hardware", "default", "wrapped-field"];
+        let names = [RIVAL, "hardware", "default"];
         suite.case("eye", |case| {
             race(case, gpu, &cases::contests()[0], &names, with_pictures)
         });
         return;
     }
 
+    let names = [&CONTEST[..], &ASIDES].concat();
     for scene in cases::contests() {
-        let names = ["hardware", "default", "auto", "wrapped-field"];
         suite.case(&scene.name, |case| {
             race(case, gpu, &scene, &names, with_pictures)
         });

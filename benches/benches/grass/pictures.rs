@@ -38,18 +38,53 @@ fn cropped(image: &Image, columns: &Range<u32>) -> Image {
     }
 }
 
-/// Named for everything that the reference depends on.
+/// Named for the settings, and for this build, which holds every shader.
 fn cache_path(world: &World, columns: &Range<u32>) -> std::path::PathBuf {
+    let build = std::env::current_exe()
+        .and_then(std::fs::read)
+        .expect("the benchmark can read itself");
     let mut hasher = DefaultHasher::new();
-    let adapter = test_support::Gpu::adapter().get_info().name;
-    (format!("{:?}", world.scene), columns, adapter).hash(&mut hasher);
-    let shaders = [
-        grass::wgsl::turf(0),
-        grass::wgsl::vertex(),
-        world.stage.answers_wgsl(),
-    ];
-    (shaders, crate::wrapped_field::BLADE_WGSL).hash(&mut hasher);
+    (
+        format!("{:?}", world.scene),
+        columns,
+        benches::adapter_name(),
+        build,
+    )
+        .hash(&mut hasher);
     std::env::temp_dir().join(format!("grass-reference-{:016x}", hasher.finish()))
+}
+
+/// How one variant compares with the reference.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    flip: f32,
+    flicker: Option<f32>,
+    /// The worst of any band.
+    coverage_error: f32,
+    contrast_ratio: f32,
+    luminance_error: f32,
+}
+
+impl Verdict {
+    /// Whether a ratio over `rival` counts.
+    fn is_no_worse(&self, rival: Option<&Self>) -> bool {
+        let is_close_to = |rival: &Self| {
+            self.flip <= 1.05 * rival.flip
+                && self.flicker <= rival.flicker.map(|flicker| 1.05 * flicker)
+        };
+        self.coverage_error <= 0.03 && self.contrast_ratio >= 0.8 && rival.is_none_or(is_close_to)
+    }
+
+    pub fn report(&self, row: &mut Row, rival: Option<&Self>) {
+        row.figure("flip", self.flip);
+        if let Some(flicker) = self.flicker {
+            row.figure("flicker", flicker);
+        }
+        row.figure("coverage_error", self.coverage_error)
+            .figure("contrast_ratio", self.contrast_ratio)
+            .figure("luminance_error", self.luminance_error)
+            .figure("no_worse", self.is_no_worse(rival));
+    }
 }
 
 impl Reference {
@@ -104,7 +139,7 @@ impl Reference {
         }
     }
 
-    /// Ours and the reference's, in each band that ends within `reach`.
+    /// Ours and the reference's, in each band out to `reach`.
     fn bands(&self, image: &Image, reach: f32) -> Vec<[Band; 2]> {
         let edges = BAND_EDGES.windows(2).filter(|edges| edges[0] < reach);
         let measure = |edges: &[f32]| {
@@ -117,7 +152,7 @@ impl Reference {
             .collect()
     }
 
-    pub fn judge(&self, world: &mut World, variant: &mut Variant, target: &Target, row: &mut Row) {
+    pub fn judge(&self, world: &mut World, variant: &mut Variant, target: &Target) -> Verdict {
         world.rewind();
         let photograph = |_| {
             world.step();
@@ -125,38 +160,25 @@ impl Reference {
         };
         let frames: Vec<Image> = self.frames.iter().map(photograph).collect();
         // FLIP takes seconds a picture, and neighbouring frames score alike.
-        let ends = [0, frames.len() - 1]
-            .par_iter()
-            .map(|&index| frames[index].picture().flip(&self.frames[index].picture()))
-            .sum::<f32>();
-        row.figure("flip", ends / 2.0);
-        if frames.len() > 1 {
-            row.figure("flicker", Image::flicker(&frames, &self.frames, |_| true));
+        let flip = |index: usize| frames[index].picture().flip(&self.frames[index].picture());
+        let flips = [0, frames.len() - 1].into_par_iter().map(flip);
+        let judged = self.bands(&frames[0], self.judged_to);
+        let all = self.bands(&frames[0], f32::MAX);
+        let coverage_errors = judged
+            .iter()
+            .map(|[ours, truth]| (ours.coverage - truth.coverage).abs());
+        let contrast_ratios = judged
+            .iter()
+            .map(|[ours, truth]| ours.contrast / truth.contrast);
+        let luminance_errors = all
+            .iter()
+            .map(|[ours, truth]| (ours.luminance / truth.luminance - 1.0).abs());
+        Verdict {
+            flip: flips.sum::<f32>() / 2.0,
+            flicker: (frames.len() > 1).then(|| Image::flicker(&frames, &self.frames, |_| true)),
+            coverage_error: coverage_errors.fold(0.0, f32::max),
+            contrast_ratio: contrast_ratios.fold(f32::MAX, f32::min),
+            luminance_error: luminance_errors.fold(0.0, f32::max),
         }
-
-        let worst = |reach, error: fn(&[Band; 2]) -> f32| {
-            self.bands(&frames[0], reach)
-                .iter()
-                .map(error)
-                .fold(f32::MIN, f32::max)
-        };
-        row.figure(
-            "coverage_error",
-            worst(self.judged_to, |[ours, true_band]| {
-                (ours.coverage - true_band.coverage).abs()
-            }),
-        );
-        row.figure(
-            "contrast_ratio",
-            -worst(self.judged_to, |[ours, true_band]| {
-                -ours.contrast / true_band.contrast
-            }),
-        );
-        row.figure(
-            "luminance_error",
-            worst(f32::MAX, |[ours, true_band]| {
-                (ours.luminance / true_band.luminance - 1.0).abs()
-            }),
-        );
     }
 }

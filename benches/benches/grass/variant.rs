@@ -26,6 +26,15 @@ impl Variant {
         Self::Ours(Box::new(view), world.stage.pipeline(target))
     }
 
+    /// The same lighting through a hook, as a host with its own lights would draw.
+    pub fn hooked(world: &mut World, raster: Raster, target: &Target) -> Self {
+        let mut variant = Self::ours(world, raster, target);
+        if let Self::Ours(_, pipeline) = &mut variant {
+            *pipeline = world.stage.per_pixel_pipeline(target);
+        }
+        variant
+    }
+
     /// Starts from the library's default split, and keeps whichever the tuner finds fastest.
     pub fn tuned(world: &mut World, target: &Target) -> Self {
         let choices = [

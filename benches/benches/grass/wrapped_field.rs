@@ -3,7 +3,8 @@
 //! A square field of persistent slots wraps round the player. Each frame one thread per slot tests
 //! the frustum and thins at random, with hysteresis. Survivors widen with distance, take one atomic
 //! each, and are drawn one instance per blade at three levels of detail. It grows, bends and shades
-//! its blades with the `grass` crate's own WGSL, so only the method differs.
+//! its blades with the `grass` crate's own WGSL, so only the method differs. Like Revo it lights
+//! each pixel; `wrapped-gouraud` also borrows our lighting at vertices, to show what that alone is worth.
 
 use grass_stage::Target;
 use test_support::Gpu;
@@ -13,7 +14,7 @@ use wgpu::{BufferUsages, CommandEncoder, ShaderStages};
 use crate::world::World;
 
 /// The `grass` crate's files that make a blade.
-pub const BLADE_WGSL: &str = concat!(
+const BLADE_WGSL: &str = concat!(
     include_str!("../../../crates/grass/shaders/place.wgsl"),
     include_str!("../../../crates/grass/shaders/clump.wgsl"),
     include_str!("../../../crates/grass/shaders/plant.wgsl"),
@@ -21,6 +22,8 @@ pub const BLADE_WGSL: &str = concat!(
     include_str!("../../../crates/grass/shaders/blade.wgsl"),
     include_str!("../../../crates/grass/shaders/dress.wgsl"),
 );
+const VERTEX_LIGHTING_WGSL: &str =
+    include_str!("../../../crates/grass/shaders/light_vertices.wgsl");
 const BLADE_BYTES: u64 = 48;
 const SEGMENTS: [u16; 3] = [8, 4, 2];
 const TIP_CORNER: u16 = 31;
@@ -69,7 +72,7 @@ fn levels() -> (Vec<u16>, Vec<DrawIndexedIndirectArgs>) {
 }
 
 impl WrappedField {
-    pub fn new(world: &World, side: u32, target: &Target) -> Self {
+    pub fn new(world: &World, side: u32, target: &Target, lights_vertices: bool) -> Self {
         let (stage, device) = (&world.stage, &world.gpu().device);
         let ranks = world.scene.settings.density.ceil() as u32;
         let slots = side * side * ranks;
@@ -114,14 +117,21 @@ impl WrappedField {
 
         let (draw_layout, draw_group) =
             storage_group(world.gpu(), ShaderStages::VERTEX, &[&survivors]);
-        let source = grass::wgsl::vertex() + &constants + include_str!("wrapped_draw.wgsl");
+        let source = grass::wgsl::vertex()
+            + VERTEX_LIGHTING_WGSL
+            + &constants
+            + include_str!("wrapped_draw.wgsl");
         let layouts = [Some(stage.grass.draw_layout()), Some(&draw_layout)];
         let strips = wgpu::PrimitiveTopology::TriangleStrip;
         Self {
             draw: grass_stage::render_pipeline(
                 world.gpu(),
                 source,
-                "wrapped",
+                if lights_vertices {
+                    "gouraud"
+                } else {
+                    "wrapped"
+                },
                 &layouts,
                 strips,
                 &target.forward(),

@@ -161,9 +161,16 @@ fn four_samples_smooth_a_one_sample_target_and_blend_its_outline() {
     let error = |image: &Image| -> f32 {
         let pairs = image.pixels.iter().zip(&multisampled.pixels);
         let outline = pairs.filter(|(_, smooth)| smooth.z > 0.2 && smooth.w > 0.0);
-        outline.map(|(pixel, smooth)| (pixel.z - smooth.z).abs()).sum()
+        outline
+            .map(|(pixel, smooth)| (pixel.z - smooth.z).abs())
+            .sum()
     };
-    assert!(error(&blended) < 0.2 * error(&dithered), "{} {}", error(&blended), error(&dithered));
+    assert!(
+        error(&blended) < 0.2 * error(&dithered),
+        "{} {}",
+        error(&blended),
+        error(&dithered)
+    );
 }
 
 #[test]
