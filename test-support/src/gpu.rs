@@ -17,15 +17,19 @@ static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {
         .expect("no GPU adapter; `cargo xtask test` installs a software driver")
 });
 
+/// Held while submitting or polling. Either may run another test's callbacks, which that test would
+/// otherwise not wait for.
+fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// A device and its queue. A validation error on it panics.
 pub struct Gpu {
     /// The device.
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
-    /// Held while submitting or polling. Either may run another test's callbacks, which that test
-    /// would otherwise not wait for.
-    turn: Mutex<()>,
 }
 
 impl Gpu {
@@ -43,11 +47,7 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(ADAPTER.request_device(&descriptor))
             .expect("the adapter refused the device");
-        Self {
-            device,
-            queue,
-            turn: Mutex::default(),
-        }
+        Self { device, queue }
     }
 
     /// A shared device with WebGPU's default limits and no optional feature.
@@ -75,20 +75,16 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let result = record(&mut encoder);
         let commands = encoder.finish();
-        let turn = self.take_turn();
+        let turn = take_turn();
         self.queue.submit([commands]);
         drop(turn);
         self.wait();
         result
     }
 
-    fn take_turn(&self) -> MutexGuard<'_, ()> {
-        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits for everything submitted so far.
     pub fn wait(&self) {
-        let _turn = self.take_turn();
+        let _turn = take_turn();
         self.device
             .poll(wgpu::PollType::wait_indefinitely())
             .expect("the GPU did not finish");
