@@ -26,6 +26,9 @@ enum Task {
         /// Instead, build the demo for the web and check it in Chromium
         #[arg(long)]
         web: bool,
+        /// Instead, check the Bevy plugin, which needs Rust 1.96 or later and builds Bevy
+        #[arg(long, conflicts_with = "web")]
+        bevy: bool,
         #[command(flatten)]
         setup: Setup,
     },
@@ -62,6 +65,9 @@ fn run() -> Result<ExitCode> {
     match Task::parse() {
         Task::Demo(demo) => return demo.run(),
         Task::Test { web: true, .. } => web::check()?,
+        Task::Test {
+            bevy: true, setup, ..
+        } => test::bevy(&setup)?,
         Task::Test { setup, .. } => test::run(&setup)?,
         Task::Gallery(gallery) => gallery.run()?,
         Task::Web(web) => web.run()?,
