@@ -68,7 +68,7 @@ pub fn contests() -> Vec<Scene> {
         // Blades six times as wide hide each other long before they are a pixel across.
         scene.view.quality = Quality {
             range: 600.0,
-            thinnest: 4.5,
+            thinnest: 4.0,
             curve_error: 1.0,
             ..Quality::default()
         };

@@ -9,7 +9,7 @@ const GRASS_SHOWN_AREA = 0.57;
 // and the lowest because the tallest patches take them all. They stop fewer when they gather in
 // clumps. These are fitted to the reference picture.
 fn grass_tip_stopping(elevation: f32) -> f32 {
-    return 1.15 + pow(elevation, 4.0) + 0.01 / elevation;
+    return 1.18 + pow(elevation, 4.0) + 0.01 / elevation;
 }
 
 const GRASS_CLUMP_GAPS = 0.35;
@@ -30,7 +30,7 @@ fn grass_elevation(ground_normal: vec3f, to_viewer: vec3f) -> f32 {
 
 // The rays that meet a blade meet it well above its root, which matters when they are low.
 fn grass_elevation_of_top(root: vec3f, ground_normal: vec3f, habitat: GrassHabitat) -> f32 {
-    let top = root + ground_normal * (0.6 * grass_field.canopy_height * habitat.height);
+    let top = root + ground_normal * (0.42 * grass_field.canopy_height * habitat.height);
     return grass_elevation(ground_normal, grass_towards(grass_view.detail_viewer, top));
 }
 

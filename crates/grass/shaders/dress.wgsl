@@ -83,7 +83,9 @@ fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape
     let is_head = grass_is_head(plant, strip);
     let kept = select(detail, sqrt(detail), grass_is_petal(plant, strip));
     let lifted = select(lift.share, 0.0, is_head);
-    let shade = vec4f(mix(vec3f(1.0), plant.clump_shade, select(grass_clump_detail(distance), 0.0, is_head)), 1.0);
+    let clump_shade = mix(vec3f(1.0), plant.clump_shade, select(grass_clump_detail(distance), 0.0, is_head));
+    // Lifting flattens the gradient, so the plant's own shade makes up the contrast.
+    let shade = vec4f(clump_shade * mix(1.0, plant.shade.g, 5.0 * lifted * detail * (1.0 - saturate(coverage))), 1.0);
     let sheen = max(grass_sheen(site.habitat, site.wind), 0.75 * grass_field.sheen * site.trampled);
     var root = grass_weathered(mix(site.canopy.colour, mix(own.root, lift.colour, lifted), kept) * shade, site.habitat, sheen);
     let tip = grass_weathered(mix(site.canopy.colour, mix(own.tip, lift.colour, lifted), kept) * shade, site.habitat, sheen);
