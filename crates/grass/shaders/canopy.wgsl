@@ -54,3 +54,15 @@ fn grass_canopy(habitat: GrassHabitat, elevation: f32, coverage: f32) -> GrassCa
     let dry = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row + 1.0) / size, 0.0);
     return GrassCanopy(vec4f(mix(lush.rgb, dry.rgb, habitat.dryness), lush.a), dry.a * path);
 }
+
+// The mottling of clumps too far away to grow. It is fixed to the world, in whichever two octaves
+// are a few pixels across here, and averages 1.
+fn grass_grain(position: vec3f, distance: f32, elevation: f32) -> f32 {
+    let footprint = grass_thinnest_width(distance) / sqrt(max(elevation, 0.01));
+    let octave = clamp(-log2(70.0 * footprint * grass_field.patch_transform.x), 0.0, 10.0);
+    let uv = grass_noise_uv(position) * exp2(floor(octave));
+    let coarse = grass_noise(uv.yx).w - 0.5;
+    let fine = grass_noise(2.0 * uv.yx).w - 0.5;
+    let amplitude = select(0.8, 0.25, grass_field.stylised != 0u) * saturate(octave) * saturate(10.0 * grass_field.canopy_height / footprint);
+    return 1.0 + amplitude * mix(coarse, fine, fract(octave));
+}

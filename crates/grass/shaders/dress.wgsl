@@ -85,7 +85,11 @@ fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape
     let lifted = select(lift.share, 0.0, is_head);
     let clump_shade = mix(vec3f(1.0), plant.clump_shade, select(grass_clump_detail(distance), 0.0, is_head));
     // Lifting flattens the gradient, so the plant's own shade makes up the contrast.
-    let shade = vec4f(clump_shade * mix(1.0, plant.shade.g, 5.0 * lifted * detail * (1.0 - saturate(coverage))), 1.0);
+    let missing = saturate(1.0 - coverage);
+    let own_shade = mix(1.0, plant.shade.g, 5.0 * lifted * detail * missing);
+    // The last blades take on the grain of the turf that follows them.
+    let grain = mix(1.0, grass_grain(site.stance.root, distance, site.elevation), missing);
+    let shade = vec4f(clump_shade * own_shade * grain, 1.0);
     let sheen = max(grass_sheen(site.habitat, site.wind), 0.75 * grass_field.sheen * site.trampled);
     var root = grass_weathered(mix(site.canopy.colour, mix(own.root, lift.colour, lifted), kept) * shade, site.habitat, sheen);
     let tip = grass_weathered(mix(site.canopy.colour, mix(own.tip, lift.colour, lifted), kept) * shade, site.habitat, sheen);

@@ -7,18 +7,6 @@ struct GrassTurf {
     amount: f32,
 }
 
-// The mottling of clumps too far away to grow. It is fixed to the world, in whichever two octaves
-// are a few pixels across here, and averages 1.
-fn grass_grain(position: vec3f, distance: f32, elevation: f32) -> f32 {
-    let footprint = grass_thinnest_width(distance) / sqrt(max(elevation, 0.01));
-    let octave = clamp(-log2(70.0 * footprint * grass_field.patch_transform.x), 0.0, 10.0);
-    let uv = grass_noise_uv(position) * exp2(floor(octave));
-    let coarse = grass_noise(uv.yx).w - 0.5;
-    let fine = grass_noise(2.0 * uv.yx).w - 0.5;
-    let amplitude = select(0.9, 0.25, grass_field.stylised != 0u) * saturate(octave) * saturate(10.0 * grass_field.canopy_height / footprint);
-    return 1.0 + amplitude * mix(coarse, fine, fract(octave));
-}
-
 // `normal` is the ground's, and `wind` the velocity there in metres a second.
 fn grass_turf(position: vec3f, normal: vec3f, wind: vec3f) -> GrassTurf {
     let habitat = grass_habitat(position, normal, 1.0);
