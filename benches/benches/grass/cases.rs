@@ -68,14 +68,16 @@ pub fn contests() -> Vec<Scene> {
         // Blades six times as wide hide each other long before they are a pixel across.
         scene.view.quality = Quality {
             range: 600.0,
-            thinnest: 4.0,
+            thinnest: 4.5,
             curve_error: 1.0,
             ..Quality::default()
         };
     });
     let overhead = eye.with("overhead", |scene| {
         scene.settings = plain(47.5, [0.6, 4.6], 0.125);
-        scene.view.quality.range = 65.0;
+        // Whole out to 65 m, since blades this large would be missed. Being wide, they need fewer segments.
+        scene.view.quality.range = 108.0;
+        scene.view.quality.curve_error = 0.7;
         scene.eye = Vec3::new(0.0, 16.0, 20.0);
         scene.pitch = -15_f32.atan2(20.0).to_degrees();
         scene.fov = 45.0;

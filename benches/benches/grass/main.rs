@@ -83,7 +83,9 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
             };
             row.figure("raster", format!("{:?}{lighting}", settings.raster));
             if scene.has_hills {
-                row.figure("tiles_hidden", costs::share_hidden(&mut world, view));
+                let hidden = costs::share_hidden(&mut world, view);
+                assert!(hidden >= 0.5, "the hills hide only {hidden} of the tiles");
+                row.figure("tiles_hidden", hidden);
             }
         }
         if scene.name.starts_with("peer-") {
@@ -93,8 +95,10 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
         }
         if let Some(reference) = reference.as_ref().filter(|_| CONTEST.contains(&name)) {
             let verdict = reference.judge(&mut world, &mut variant, &target);
-            rival = rival.or((name == RIVAL).then_some(verdict));
             verdict.report(row, rival.as_ref());
+            if name == RIVAL {
+                rival = Some(verdict);
+            }
         }
     }
 }

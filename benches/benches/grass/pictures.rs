@@ -55,14 +55,15 @@ fn cache_path(world: &World, columns: &Range<u32>) -> std::path::PathBuf {
 }
 
 /// How one variant compares with the reference.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Verdict {
     flip: f32,
     flicker: Option<f32>,
     /// The worst of any band.
     coverage_error: f32,
     contrast_ratio: f32,
-    luminance_error: f32,
+    /// Of every band, from near to far.
+    luminance_errors: Vec<f32>,
 }
 
 impl Verdict {
@@ -76,13 +77,18 @@ impl Verdict {
     }
 
     pub fn report(&self, row: &mut Row, rival: Option<&Self>) {
+        let percents: Vec<_> = self
+            .luminance_errors
+            .iter()
+            .map(|error| format!("{:+.1}", 100.0 * error))
+            .collect();
         row.figure("flip", self.flip);
         if let Some(flicker) = self.flicker {
             row.figure("flicker", flicker);
         }
         row.figure("coverage_error", self.coverage_error)
             .figure("contrast_ratio", self.contrast_ratio)
-            .figure("luminance_error", self.luminance_error)
+            .figure("luminance_percent", percents.join(" "))
             .figure("no_worse", self.is_no_worse(rival));
     }
 }
@@ -172,13 +178,13 @@ impl Reference {
             .map(|[ours, truth]| ours.contrast / truth.contrast);
         let luminance_errors = all
             .iter()
-            .map(|[ours, truth]| (ours.luminance / truth.luminance - 1.0).abs());
+            .map(|[ours, truth]| ours.luminance / truth.luminance - 1.0);
         Verdict {
             flip: flips.sum::<f32>() / 2.0,
             flicker: (frames.len() > 1).then(|| Image::flicker(&frames, &self.frames, |_| true)),
             coverage_error: coverage_errors.fold(0.0, f32::max),
             contrast_ratio: contrast_ratios.fold(f32::MAX, f32::min),
-            luminance_error: luminance_errors.fold(0.0, f32::max),
+            luminance_errors: luminance_errors.collect(),
         }
     }
 }

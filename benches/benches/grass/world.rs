@@ -27,14 +27,14 @@ struct Hills {
 }
 
 impl Hills {
-    /// The camera stands at the bottom of a valley, 20 to 40 m from the crests ahead.
+    /// The camera stands at the bottom of a valley, about 14 m from the crests ahead.
     fn new(gpu: &Gpu) -> Self {
         let size = UVec2::splat(513);
         let placement = Placement::centered(DVec3::ZERO, size, DVec2::ONE);
         let field = Heightfield::from_fn(size, placement, |vertex| {
             let at = vertex.as_vec2() - 256.0;
-            let ridges = 1.0 - (at.y / 9.0 + 0.6 * (at.x / 23.0).sin()).cos();
-            2.2 * ridges + 1.5 * (1.0 - (at.x / 14.0).cos())
+            let ridges = 1.0 - (at.y / 4.5 + 0.6 * (at.x / 23.0).sin()).cos();
+            1.4 * ridges + 1.5 * (1.0 - (at.x / 14.0).cos())
         });
         let field = field.expect("the hills are in range");
         let culler = GpuCuller::new(&CullPipelines::new(&gpu.device), Default::default());

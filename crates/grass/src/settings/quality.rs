@@ -162,12 +162,12 @@ impl ViewSettings {
         Self {
             quality: Quality {
                 range,
-                density: 0.1,
+                density: 0.08,
                 thinnest: 2.0,
                 curve_error: 12.0,
                 max_segments: 2,
                 lines: [1080; 2],
-                budget: 80_000,
+                budget: 120_000,
             },
             raster: Raster::Hardware,
             stats: false,
