@@ -146,7 +146,7 @@ impl Variant {
             .run(|encoder| self.prepare(encoder, world, &camera));
         let turf = match &*self {
             Self::Ours(view, _) => view,
-            Self::Rival(_) => &world.outline,
+            Self::Rival(_) => &world.rival_turf,
         };
         world.stage.expose(turf, target, |pass| {
             self.draw(pass, world.outline.draw_bind_group())

@@ -34,7 +34,7 @@ impl Hills {
         let field = Heightfield::from_fn(size, placement, |vertex| {
             let at = vertex.as_vec2() - 256.0;
             let ridges = 1.0 - (at.y / 4.5 + 0.6 * (at.x / 23.0).sin()).cos();
-            1.4 * ridges + 1.5 * (1.0 - (at.x / 14.0).cos())
+            1.6 * ridges + 0.6 * (1.0 - (at.x / 14.0).cos())
         });
         let field = field.expect("the hills are in range");
         let culler = GpuCuller::new(&CullPipelines::new(&gpu.device), Default::default());
@@ -49,8 +49,10 @@ impl Hills {
 pub struct World {
     pub scene: Scene,
     pub stage: Stage,
-    /// Never grows a blade. It places the ground, and gives the rival its uniforms and turf.
+    /// Never grows a blade. It places the ground, and gives the rival the uniforms that we shade with.
     pub outline: View,
+    /// The same with the rival's range, so that the turf takes over where its square ends.
+    pub rival_turf: View,
     wind: Wind,
     gpu_wind: GpuWind,
     hills: Option<Hills>,
@@ -74,17 +76,18 @@ impl World {
             }),
         };
         let stage = Stage::new(gpu, answers, scene.settings.clone());
-        let mut outline = ViewSettings {
-            raster: Raster::Hardware,
-            stats: false,
-            ..scene.view
+        let outline = |range| {
+            let mut settings = ViewSettings {
+                raster: Raster::Hardware,
+                stats: false,
+                ..scene.view
+            };
+            settings.quality.range = range;
+            View::new(&stage.field, settings).expect("the scene is in range")
         };
-        // The rival's blades end at the edge of its square, so its turf must take over there.
-        outline.quality.range = scene
-            .rival_side
-            .map_or(outline.quality.range, |side| side as f32 / 2.0);
         let mut world = Self {
-            outline: View::new(&stage.field, outline).expect("the scene is in range"),
+            outline: outline(scene.view.quality.range),
+            rival_turf: outline(scene.rival_side.map_or(1.0, |side| side as f32 / 2.0)),
             scene: scene.clone(),
             wind: Wind::new(Default::default()).expect("the default wind is in range"),
             stage,
@@ -96,6 +99,7 @@ impl World {
         world.step();
         let camera = world.camera();
         world.stage.look(&mut world.outline, &camera);
+        world.stage.look(&mut world.rival_turf, &camera);
         world
     }
 
@@ -163,16 +167,17 @@ impl World {
         self.stage.record_advance(encoder, &frame);
     }
 
-    /// Moves the field and the outline on to the next frame, untimed.
+    /// Moves the field and the outlines on to the next frame, untimed.
     pub fn step(&mut self) {
         self.next_frame();
         let camera = self.camera();
         self.gpu().run(|encoder| {
             self.record_field(encoder);
-            let prepared =
-                self.outline
-                    .prepare_in_stages(encoder, &self.stage.field, &camera, |_, _, _| {});
-            prepared.expect("the camera is usable");
+            for view in [&mut self.outline, &mut self.rival_turf] {
+                let prepared =
+                    view.prepare_in_stages(encoder, &self.stage.field, &camera, |_, _, _| {});
+                prepared.expect("the camera is usable");
+            }
         });
     }
 

@@ -16,7 +16,7 @@ struct GrassFit {
 }
 
 // The last part of the prefix narrows to nothing, so that no blade appears at full width.
-const GRASS_NARROWING = 0.3;
+const GRASS_NARROWING = 0.2;
 // The widest a widened blade gets, in units of the thinnest.
 const GRASS_WIDEST = 3.0;
 // The same for any strip, also when an overflow has lowered the scale.
@@ -74,7 +74,7 @@ fn grass_thinning(width: f32, fullness: f32, distance: f32, scale: f32) -> Grass
 // of ours, which must be that much closer to the mean or it would shimmer. A low ray, whose sine of
 // `elevation` is small, meets only the tips, which are thinner still.
 fn grass_detail(width: f32, elevation: f32, distance: f32) -> f32 {
-    let shown = mix(0.19, 0.43, sqrt(elevation)) * f32(grass_view.samples);
+    let shown = mix(0.19, 0.4, sqrt(elevation)) * f32(grass_view.samples);
     let pixel_size = grass_pixel_size(distance) * min(grass_view.thinnest, 1.0);
     return sqrt(saturate(shown * width / pixel_size)) * grass_range_fade(distance);
 }
