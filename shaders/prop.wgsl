@@ -1,11 +1,13 @@
 // One tree or rock.
 
+const VARIANTS = 6u;
+
 struct Prop {
     // From the centre of the map.
     position: vec3f,
     scale: f32,
     color: vec3f,
-    // The first of its model's corners is `variant` times the level's corner count.
+    // Trees' models come first, then rocks'.
     variant: u32,
     // The cosine and sine of its turn about the vertical.
     turn: vec2f,

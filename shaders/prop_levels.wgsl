@@ -3,7 +3,6 @@
 struct PropLevels {
     trees: vec4f,
     rocks: vec2f,
-    tree_count: u32,
 }
 
 @group(0) @binding(0) var<storage, read> props: array<Prop>;
@@ -20,7 +19,7 @@ fn keep(index: u32) -> u32 {
         return 0u;
     }
     let apparent_range = range / prop.scale;
-    if index < levels.tree_count {
+    if prop.variant < VARIANTS {
         return u32(dot(step(levels.trees, vec4f(apparent_range)), vec4f(1.0)));
     }
     return 4u + u32(dot(step(levels.rocks, vec2f(apparent_range)), vec2f(1.0)));

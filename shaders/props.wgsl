@@ -28,7 +28,7 @@ fn drawn_prop(instance: u32) -> Prop {
 }
 
 fn model_corner(prop: Prop, index: u32) -> Corner {
-    return corners[level.first_corner + prop.variant * level.corners + index];
+    return corners[level.first_corner + prop.variant % VARIANTS * level.corners + index];
 }
 
 fn turned(prop: Prop, vector: vec3f) -> vec3f {

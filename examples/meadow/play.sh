@@ -28,12 +28,12 @@ save() { press F5; pause; cp meadow.maps.png "$1.maps.png"; }
 differ() { ! cmp -s "$1.maps.png" "$2.maps.png"; }
 
 pause 5; shot 1-start; save untouched
-hold w 3; drag 1 350 330 700 400; shot 2-trail
-press l g; shot 3-wind
+press g; shot 2-wind
+drag 1 400 200 400 420; hold s 3; shot 3-trail
 
-press b; drag 1 400 300 560 330; shot 4-mown; save mown
+press b; drag 1 300 200 600 160; shot 4-mown; save mown
 differ untouched mown
-press b; drag 1 400 300 560 330; shot 5-planted
+press b; drag 1 300 200 600 160; shot 5-planted
 press F9; shot 6-reloaded; save reloaded
 cmp mown.maps.png reloaded.maps.png
 press b; drag 1 500 230 520 230; shot 7-raised

@@ -13,7 +13,7 @@ use glam::{FloatExt, Vec2, Vec3, vec2, vec3};
 use super::between;
 use super::textures::Layer;
 
-/// Models of each kind. Trees from [`FIRST_CONIFER`] on are conifers.
+/// Models of each kind, as in `prop.wgsl`. Trees from [`FIRST_CONIFER`] on are conifers.
 pub const VARIANTS: u32 = 6;
 pub const FIRST_CONIFER: u32 = 4;
 /// Half the width, and the height, of a box round any tree of scale 1 in any wind.

@@ -166,6 +166,9 @@ impl Meadow {
             },
         )?;
 
+        if !self.casts_shadows(shared) {
+            return Ok(());
+        }
         let sun = Camera {
             detail: Some(&detail),
             ..Camera::new(
@@ -179,13 +182,18 @@ impl Meadow {
             .prepare(&mut timed.section("grow casters"), &self.field, &sun)?)
     }
 
+    /// A coarse map cannot hold blades, and their shadows would speckle the stylised look's flat colour.
+    fn casts_shadows(&self, shared: &Shared) -> bool {
+        shared.scene.shadow_resolution >= 1024
+            && self.field.settings().style == grass::Style::Natural
+    }
+
     pub fn draw(&self, pass: &mut wgpu::RenderPass) -> Result<()> {
         Ok(self.view.draw(pass, &self.lit)?)
     }
 
-    pub fn draw_shadow(&self, pass: &mut wgpu::RenderPass) -> Result<()> {
-        // Shadows of single blades would speckle the stylised look's flat colour.
-        if self.field.settings().style == grass::Style::Natural {
+    pub fn draw_shadow(&self, pass: &mut wgpu::RenderPass, shared: &Shared) -> Result<()> {
+        if self.casts_shadows(shared) {
             self.caster.draw(pass, &self.shadow)?;
         }
         Ok(())

@@ -68,8 +68,7 @@ impl Props {
             gpu.buffer_of("prop level", BufferUsages::UNIFORM, &level)
         });
         // `PropLevels` in `prop_levels.wgsl`.
-        let starts = TREE_LEVELS.into_iter().chain(ROCK_LEVELS).map(f32::to_bits);
-        let starts: Vec<_> = starts.chain([scattered.tree_count as u32, 0]).collect();
+        let starts = [TREE_LEVELS.as_slice(), &ROCK_LEVELS, &[0.0; 2]].concat();
         let starts = gpu.buffer_of("prop levels", BufferUsages::UNIFORM, &starts);
 
         let foliage = gpu.picture("foliage", textures::foliage());
@@ -163,12 +162,15 @@ impl Props {
         culler: &GpuCuller,
     ) -> Result<()> {
         let list = &mut self.lists[view];
-        let count = world.props.all.len() as u32;
+        let count = world.props.count_near(
+            world.land.place_of(world.camera.eye),
+            shared.scene.prop_ranges[view],
+        );
         list.visibility
             .cull(&gpu.queue, encoder, &[culler], count, world.land.centre)?;
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_bind_group(scene::GROUP, shared.scene.bind_group(view), &[]);
-        list.compaction.record(&mut pass);
+        list.compaction.record_first(&mut pass, count)?;
         drop(pass);
         if view == EYE {
             self.drawn.request(encoder, &list.reports);

@@ -52,6 +52,8 @@ pub struct Scene {
     pub layout: wgpu::BindGroupLayout,
     pub shadow_maps: [wgpu::TextureView; CASCADES],
     pub shadow_resolution: u32,
+    /// Metres from the eye to the farthest prop that each view draws.
+    pub prop_ranges: [f32; VIEWS],
     uniforms: [wgpu::Buffer; VIEWS],
     groups: [wgpu::BindGroup; VIEWS],
 }
@@ -129,6 +131,7 @@ impl Scene {
             layout,
             shadow_maps,
             shadow_resolution,
+            prop_ranges: [0.0; VIEWS],
             uniforms,
             groups,
         }
@@ -136,7 +139,7 @@ impl Scene {
 
     /// Returns each view, set to cull by its frustum.
     pub fn prepare(
-        &self,
+        &mut self,
         gpu: &Gpu,
         world: &World,
         settings: &Settings,
@@ -159,12 +162,12 @@ impl Scene {
         let from_eye = views_from(camera.eye);
         let clip_from_eye = |view: usize| from_eye[view].projection * from_eye[view].view;
 
-        let prop_range = |view: usize| {
+        self.prop_ranges = std::array::from_fn(|view| {
             let casting = reaches
                 .get(view)
                 .map(|&reach| cascades::caster_range(reach, daylight.to_sun));
             settings.tree_range.min(casting.unwrap_or(f32::MAX))
-        };
+        });
         let time = (world.wind.time().as_secs_f64() % TIME_PERIOD) as f32;
         let brush = inspection
             .brush
@@ -187,7 +190,7 @@ impl Scene {
                 shadow_from_eye: std::array::from_fn(clip_from_eye),
                 shadow_reach: reaches.into(),
                 shadow_texel: cascades.each_ref().map(|cascade| cascade.texel).into(),
-                prop_range: prop_range(index),
+                prop_range: self.prop_ranges[index],
                 mean_wind: world.wind.mean_velocity(),
                 shows_rings: inspection.shows_rings.into(),
                 shows_tiles: inspection.shows_tiles.into(),

@@ -233,7 +233,7 @@ impl Stage {
                 |pass| {
                     self.draw_solids(pass, view, Output::Shadow);
                     if view == 0 {
-                        self.meadow.draw_shadow(pass)
+                        self.meadow.draw_shadow(pass, &self.shared)
                     } else {
                         Ok(())
                     }

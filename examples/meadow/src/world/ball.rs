@@ -15,7 +15,8 @@ const ACCELERATION: f32 = 13.0;
 const BUOYANCY: f32 = 24.0;
 /// Angular damping, each second.
 const ROLLING_DRAG: f32 = 1.6;
-const BRAKING: f32 = 30.0;
+/// The same, added at 1 m/s. It grows as the ball slows, so that it comes to rest.
+const BRAKING: f32 = 200.0;
 const PATCH_RADIUS_CELLS: u32 = 16;
 const OBSTACLE_RADIUS: f32 = 40.0;
 const TRUNK_RADIUS: f32 = 0.38;
@@ -78,11 +79,8 @@ impl Ball {
             acceleration += (Vec3::Y * BUOYANCY - body.linvel() * 4.0) * submerged;
         }
         // Long grass stops a ball that nobody pushes, even on a slope.
-        body.set_angular_damping(if steering == Vec2::ZERO {
-            BRAKING
-        } else {
-            ROLLING_DRAG
-        });
+        let braking = BRAKING / body.linvel().length_squared().max(1e-3);
+        body.set_angular_damping(ROLLING_DRAG + if steering == Vec2::ZERO { braking } else { 0.0 });
         body.apply_impulse(acceleration * body.mass() * seconds, true);
         self.physics.integration_parameters.dt = seconds;
         self.physics.step();
@@ -129,10 +127,10 @@ impl Ball {
         });
 
         let map_centre = (land.centre - self.home).as_vec3();
-        let obstacles = props.all.iter().enumerate().filter_map(|(index, prop)| {
+        let obstacles = props.all.iter().filter_map(|prop| {
             let position = map_centre + prop.position;
             (position.distance(here) < OBSTACLE_RADIUS).then(|| {
-                let shape = if index < props.tree_count {
+                let shape = if prop.is_tree() {
                     ColliderBuilder::capsule_y(4.0 * prop.scale, TRUNK_RADIUS * prop.scale)
                 } else {
                     let radius = 0.65 * prop.scale * prop.stretch.min(1.0);

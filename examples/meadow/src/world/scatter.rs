@@ -48,6 +48,10 @@ pub struct Prop {
 }
 
 impl Prop {
+    pub fn is_tree(&self) -> bool {
+        self.variant < VARIANTS
+    }
+
     fn tree(position: Vec3, scale: f32, color: Vec3, variant: u32, random: &mut Rng) -> Self {
         Self {
             position,
@@ -64,16 +68,22 @@ impl Prop {
         Self {
             stretch,
             range: (ROCK_RANGE_PER_METRE * scale * stretch.max(1.0)).min(TREE_RANGE),
-            ..Self::tree(position, scale, STONE, random.u32(..VARIANTS), random)
+            ..Self::tree(
+                position,
+                scale,
+                STONE,
+                VARIANTS + random.u32(..VARIANTS),
+                random,
+            )
         }
     }
 }
 
-/// Trees first, then rocks.
 #[derive(Default)]
 pub struct Props {
+    /// From the nearest to `start` to the farthest.
     pub all: Vec<Prop>,
-    pub tree_count: usize,
+    start: Vec2,
     /// Those that have moved since the last frame was drawn.
     pub moved: Vec<usize>,
 }
@@ -84,7 +94,7 @@ impl Props {
     pub fn scatter(land: &Land, start: Vec2) -> Self {
         let woods = Noise::new(21, 420.0, 3, FractalType::FBm);
         let autumn = Noise::new(5, 170.0, 2, FractalType::FBm);
-        let (mut trees, mut rocks) = landmarks(land, &mut Rng::with_seed(1));
+        let mut all = landmarks(land, &mut Rng::with_seed(1));
 
         // The home valley is laid out round its centre, and stays so.
         let is_home = land.is_valley && land.centre == DVec3::ZERO;
@@ -115,7 +125,7 @@ impl Props {
             let chance = random.f32();
             if chance > 0.93 {
                 let scale = 0.35 + 2.0 * random.f32().powi(5);
-                rocks.push(Prop::rock(
+                all.push(Prop::rock(
                     position,
                     scale,
                     between(random, 0.55, 0.9),
@@ -124,20 +134,28 @@ impl Props {
             } else if chance < tree_share && land.normal_at(place).y > 0.8 {
                 let (color, variant) = species(autumn.at(place.into()), upland, random);
                 let scale = between(random, 0.75, 1.35);
-                trees.push(Prop::tree(position, scale, color, variant, random));
+                all.push(Prop::tree(position, scale, color, variant, random));
             }
         }
+        all.sort_by_cached_key(|prop| prop.position.xz().distance(start).to_bits());
         Self {
-            tree_count: trees.len(),
-            all: [trees, rocks].concat(),
+            all,
+            start,
             moved: Vec::new(),
         }
+    }
+
+    /// No prop after this many is within `range` of `place`.
+    pub fn count_near(&self, place: Vec2, range: f32) -> u32 {
+        let reach = place.distance(self.start) + range;
+        self.all
+            .partition_point(|prop| prop.position.xz().distance(self.start) <= reach) as u32
     }
 
     /// A box round prop `index`, from the centre of the map.
     pub fn bounds(&self, index: usize) -> Instance {
         let prop = &self.all[index];
-        let (low, high) = if index < self.tree_count {
+        let (low, high) = if prop.is_tree() {
             (-TREE_EXTENT.xyx().with_y(1.5), TREE_EXTENT.xyx())
         } else {
             let half = vec3(1.0, prop.stretch, 1.0) * ROCK_RADIUS;
@@ -180,10 +198,10 @@ fn species(autumn: f32, upland: f32, random: &mut Rng) -> (Vec3, u32) {
 }
 
 /// The golden tree and the ring of stones.
-fn landmarks(land: &Land, random: &mut Rng) -> (Vec<Prop>, Vec<Prop>) {
+fn landmarks(land: &Land, random: &mut Rng) -> Vec<Prop> {
     const STONES: u32 = 9;
     if !land.is_valley {
-        return Default::default();
+        return Vec::new();
     }
     let tree = land
         .ground_at(hills::KNOLL)
@@ -197,8 +215,5 @@ fn landmarks(land: &Land, random: &mut Rng) -> (Vec<Prop>, Vec<Prop>) {
             random,
         ))
     };
-    (
-        Vec::from_iter(tree),
-        (0..STONES).filter_map(stone).collect(),
-    )
+    (0..STONES).filter_map(stone).chain(tree).collect()
 }
