@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use glam::{FloatExt, UVec2, Vec2, Vec3Swizzles, uvec2};
@@ -23,6 +23,10 @@ const GLIDE_SPEED: f32 = 7.0;
 const RECORDED_FRAMES: u32 = 600;
 
 pub fn run(args: &Args) -> Result<()> {
+    let started = Instant::now();
+    // Each phase of starting, and the milliseconds from the start to its end.
+    let mut start_up = Vec::new();
+    let mut lap = |phase| start_up.push((phase, started.elapsed().as_secs_f64() * 1e3));
     let settings = &Settings::from_args(args)?;
     let mut world = World::new(args, settings)?;
     if let Some(folder) = &args.record {
@@ -41,7 +45,9 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let maps = world.first_maps(args)?;
+    lap("world");
     let gpu = pollster::block_on(Gpu::new(&Gpu::instance(), None))?;
+    lap("device");
     let display = Display {
         size: args.size.unwrap_or(uvec2(1920, 1080)),
         format: wgpu::TextureFormat::Rgba8Unorm,
@@ -52,6 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
     renderer.field().set_maps(Some(maps));
     let picture = gpu.target("picture", display.size, 1, display.format, 1);
     let target = picture.create_view(&Default::default());
+    lap("renderer");
     let mut draw = |world: &World| -> Result<Option<FrameTimes>> {
         renderer.render(world, settings, &Inspection::default(), &target, |_| {})?;
         gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
@@ -61,6 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.report.is_some() {
         // Drivers finish compiling at first use, which is no part of a frame's time.
         draw(&world)?;
+        lap("first_frame");
     }
     let (frames, progress) = if args.record.is_some() {
         let frames = args.frames.unwrap_or(RECORDED_FRAMES);
@@ -94,7 +102,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.report {
         files::write(
             path,
-            format!("{:#}\n", report(&gpu, &mut renderer, &times)).as_bytes(),
+            format!("{:#}\n", report(&gpu, &mut renderer, &times, &start_up)).as_bytes(),
         )?;
     }
     Ok(())
@@ -115,7 +123,12 @@ fn glide(world: &mut World) {
 }
 
 /// The counts are the last frame's, and each time is a median over the frames that had that pass.
-fn report(gpu: &Gpu, renderer: &mut Renderer, times: &[FrameTimes]) -> serde_json::Value {
+fn report(
+    gpu: &Gpu,
+    renderer: &mut Renderer,
+    times: &[FrameTimes],
+    start_up: &[(&str, f64)],
+) -> serde_json::Value {
     let mut passes = BTreeMap::<&str, Vec<f64>>::new();
     for frame in times {
         let named = frame.passes.iter().map(|(pass, ms)| (pass.as_str(), *ms));
@@ -144,6 +157,8 @@ fn report(gpu: &Gpu, renderer: &mut Renderer, times: &[FrameTimes]) -> serde_jso
         "props_considered": stats.props_considered,
         "culling": format!("{:?}", stats.tier).to_lowercase(),
         "device_bytes": gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes),
+        "first_frame_ms": start_up.last().map(|(_, ms)| ms),
+        "start_up_ms": BTreeMap::from_iter(start_up.iter().copied()),
         "gpu_ms": BTreeMap::from_iter(passes.into_iter().map(median)),
     })
 }

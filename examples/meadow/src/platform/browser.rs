@@ -40,6 +40,11 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
+/// One after the other: there is a single thread.
+pub fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
+    (first(), second())
+}
+
 pub fn complain(message: &str) {
     page::announce("failed", message);
 }

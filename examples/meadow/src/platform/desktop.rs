@@ -13,6 +13,7 @@ use crate::headless;
 use crate::window::App;
 
 pub use pollster::block_on as spawn;
+pub use rayon::join;
 pub use std::env::args_os as arguments;
 
 pub const HAS_FILES: bool = true;

@@ -14,6 +14,7 @@ use super::pipeline::{COLOR_FORMAT, DEPTH_FORMAT, biased_depth_state, shader};
 use super::scene::{self, EYE, VIEWS};
 use super::timings::Timed;
 use crate::gpu::Gpu;
+use crate::platform::join;
 use crate::settings::Settings;
 use crate::world::{World, ball};
 
@@ -69,11 +70,19 @@ impl Meadow {
             depth: biased_depth_state(),
             ..Pass::depth_only(DEPTH_FORMAT, nearer)
         };
+        let (lit, shadow) = join(
+            || Pipeline::new(&grass, &lit),
+            || Pipeline::new(&grass, &shadow),
+        );
+        let (view, caster) = join(
+            || grass::View::new(&field, ViewSettings::default()),
+            || grass::View::new(&field, ViewSettings::shadow(NEAREST_REACH)),
+        );
         Ok(Self {
-            view: grass::View::new(&field, ViewSettings::default())?,
-            caster: grass::View::new(&field, ViewSettings::shadow(NEAREST_REACH))?,
-            lit: Pipeline::new(&grass, &lit)?,
-            shadow: Pipeline::new(&grass, &shadow)?,
+            view: view?,
+            caster: caster?,
+            lit: lit?,
+            shadow: shadow?,
             grass,
             field,
         })

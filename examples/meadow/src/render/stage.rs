@@ -21,6 +21,7 @@ use super::scene::{self, EYE, Scene, VIEWS};
 use super::timings::Timed;
 use super::{Display, Inspection, Shared, WIND_GROUP};
 use crate::gpu::Gpu;
+use crate::platform::join;
 use crate::settings::Settings;
 use crate::world::World;
 
@@ -61,15 +62,29 @@ impl Stage {
             GpuCuller::new(&shared.cull_pipelines, pyramid)
         };
         let cullers: Vec<_> = (0..VIEWS).map(culler).collect::<Result<_, _>>()?;
-        let meadow = Meadow::new(gpu, &shared, &cullers[EYE])?;
+        // Compiling pipelines is most of the time to the first frame, so it is spread over the cores.
+        let (meadow, (props, air)) = join(
+            || Meadow::new(gpu, &shared, &cullers[EYE]),
+            || {
+                join(
+                    || Props::new(gpu, &shared, world),
+                    || Air::new(gpu, &shared),
+                )
+            },
+        );
+        let meadow = meadow?;
+        let (ground, backdrop) = join(
+            || Ground::new(gpu, &shared, &meadow, world),
+            || Backdrop::new(gpu, &shared, &world.land),
+        );
         Ok(Self {
             film: Film::new(gpu, &shared, display.size, display.format),
-            props: Props::new(gpu, &shared, world)?,
-            ground: Ground::new(gpu, &shared, &meadow, world),
             fixtures: Fixtures::new(gpu, &shared),
-            backdrop: Backdrop::new(gpu, &shared, &world.land),
             occlusion_map: OcclusionMap::new(gpu, &shared, &cullers[EYE]),
-            air: Air::new(gpu, &shared)?,
+            props: props?,
+            air: air?,
+            ground,
+            backdrop,
             shared,
             cullers,
             meadow,

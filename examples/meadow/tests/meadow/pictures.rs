@@ -22,6 +22,7 @@ fn the_default_view_is_a_meadow_with_a_full_report() {
     }
     assert_eq!(PLAIN.count("overflow"), 0);
     assert!(PLAIN.count("props_considered") >= 100_000);
+    assert!(PLAIN.report["first_frame_ms"].as_f64().unwrap() > 0.0);
     assert!(PLAIN.report["adapter"].is_string());
     assert!(PLAIN.report["gpu_ms"]["grass draw"].as_f64().unwrap() > 0.0);
 }
