@@ -1,7 +1,7 @@
 //! What is timed.
 
 use glam::{UVec2, Vec3};
-use grass::{Compaction, Preset, Quality, Settings, Species, Tier, ViewSettings};
+use grass::{Compaction, Preset, Settings, Species, Tier, ViewSettings};
 
 /// A camera walking through a meadow.
 #[derive(Clone, Debug)]
@@ -65,19 +65,12 @@ pub fn contests() -> Vec<Scene> {
     let eye = Scene::eye().with("eye", |scene| scene.rival_side = Some(150));
     let peer_eye = Scene::eye().with("peer-eye", |scene| {
         scene.settings = plain(100.0, [0.55, 1.0], 0.075);
-        // Blades six times as wide hide each other long before they are a pixel across.
-        scene.view.quality = Quality {
-            range: 600.0,
-            thinnest: 4.5,
-            curve_error: 1.0,
-            ..Quality::default()
-        };
+        scene.view.quality.range = 600.0;
     });
     let overhead = eye.with("overhead", |scene| {
         scene.settings = plain(47.5, [0.6, 4.6], 0.125);
-        // Whole out to 65 m, since blades this large would be missed. Being wide, they need fewer segments.
+        // Whole out to 65 m, since blades this large would be missed.
         scene.view.quality.range = 108.0;
-        scene.view.quality.curve_error = 0.7;
         scene.eye = Vec3::new(0.0, 16.0, 20.0);
         scene.pitch = -15_f32.atan2(20.0).to_degrees();
         scene.fov = 45.0;

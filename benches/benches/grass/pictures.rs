@@ -119,7 +119,7 @@ impl Reference {
                     let camera = Stage::crop(&world.camera(), columns.clone());
                     pixels.extend(world.stage.reference(&mut view, &camera).pixels);
                 }
-                let unfinished = path.with_extension("part");
+                let unfinished = path.with_extension(std::process::id().to_string());
                 std::fs::write(&unfinished, bytemuck::cast_slice(&pixels))
                     .and_then(|()| std::fs::rename(&unfinished, &path))
                     .expect("the temporary folder is writable");

@@ -9,7 +9,7 @@ const GRASS_SHOWN_AREA = 0.57;
 // and the lowest because the tallest patches take them all. They stop fewer when they gather in
 // clumps. These are fitted to the reference picture.
 fn grass_tip_stopping(elevation: f32) -> f32 {
-    return 1.18 + pow(elevation, 4.0) + 0.01 / elevation;
+    return 1.18 + pow(elevation, 4.0) + 0.011 / (elevation + 0.005);
 }
 
 const GRASS_CLUMP_GAPS = 0.35;

@@ -40,7 +40,7 @@ fn grass_segments(spine: GrassSpine, half_widths: vec3f, pixel_size: f32, cut: f
     let leeway = clamp(max(0.35 * half_widths.y / pixel_size, 1.0 / max(cut, 1e-6)), 1.0, 3.0);
     let bulge = abs(half_widths.x - 2.0 * half_widths.y + half_widths.z);
     let sagitta = 0.25 * (length(spine.tip - 2.0 * spine.control) + bulge);
-    let segments = sqrt(sagitta / (pixel_size * grass_view.curve_error * leeway));
+    let segments = sqrt(sagitta / (pixel_size * grass_view.curve_error * grass_field.coarseness * leeway));
     // A strip that is widest in the middle needs a vertex there.
     let least = select(1.0, 2.0, half_widths.y > 3.0 * half_widths.x);
     return round(16.0 * max(min(segments, grass_view.max_segments), least)) / 16.0;

@@ -55,6 +55,8 @@ struct GrassField {
     altitude_fade: f32,
     // Of any strip, before widening.
     widest: f32,
+    // Multiplies the pixels that a quality allows, in a stand that is wider or denser than a meadow.
+    coarseness: f32,
     origin_altitude: f32,
     species_count: u32,
     seed: u32,

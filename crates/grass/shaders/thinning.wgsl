@@ -23,7 +23,7 @@ const GRASS_WIDEST = 3.0;
 const GRASS_WIDEST_EVER = 6.0;
 
 fn grass_thinnest_width(distance: f32) -> f32 {
-    return grass_view.thinnest * grass_pixel_size(distance);
+    return grass_view.thinnest * grass_field.coarseness * grass_pixel_size(distance);
 }
 
 // No strip is wider than this, so that culling can allow for it.
@@ -72,9 +72,9 @@ fn grass_thinning(width: f32, fullness: f32, distance: f32, scale: f32) -> Grass
 
 // The share of its own contrast that a blade keeps. A sample that stands for many blades shows one
 // of ours, which must be that much closer to the mean or it would shimmer. A low ray, whose sine of
-// `elevation` is small, meets only the tips, which are thinner still.
+// `elevation` is small, meets only the thin tips, and a steep one sees blades end-on.
 fn grass_detail(width: f32, elevation: f32, distance: f32) -> f32 {
-    let shown = mix(0.19, 0.4, sqrt(elevation)) * f32(grass_view.samples);
+    let shown = mix(0.21, 0.32, 4.0 * elevation * (1.0 - elevation)) * f32(grass_view.samples);
     let pixel_size = grass_pixel_size(distance) * min(grass_view.thinnest, 1.0);
     return sqrt(saturate(shown * width / pixel_size)) * grass_range_fade(distance);
 }

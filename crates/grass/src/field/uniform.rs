@@ -115,6 +115,7 @@ pub(crate) struct FieldUniform {
     altitude_limit: Vec2,
     altitude_fade: f32,
     widest: f32,
+    coarseness: f32,
     origin_altitude: f32,
     species_count: u32,
     seed: u32,
@@ -135,6 +136,15 @@ pub(crate) struct FieldUniform {
 
 fn transform(scale: f64, offset: DVec2) -> Vec4 {
     (Vec2::splat(scale as f32), offset.as_vec2()).into()
+}
+
+/// The strips in view go as density times the square of width. Past a meadow's, they mostly hide one
+/// another, and thinning starts early enough that a tier costs about the same in any field.
+fn coarseness(density: f32, width: f32) -> f32 {
+    const MEADOW: f32 = 0.055;
+    (density * width * width / MEADOW)
+        .powf(0.55)
+        .clamp(1.0, 4.5)
 }
 
 /// Of the slopes at which grass starts to thin and is gone.
@@ -206,6 +216,7 @@ impl FieldUniform {
             altitude_limit: limits.altitude.into(),
             altitude_fade: limits.altitude_fade,
             widest: greatest(|species| species.width.max(species.head_size.y)) * GREATEST_GIRTH,
+            coarseness: coarseness(settings.density, dominant.visible_width),
             origin_altitude: frame.origin.y as f32,
             species_count: settings.species.len() as u32,
             seed: random.u32(..),

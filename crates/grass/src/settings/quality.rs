@@ -11,6 +11,8 @@ pub struct Quality {
     /// The share of the field's plants that grow underfoot, from 0.02 to 1. They widen to make up for the rest.
     pub density: f32,
     /// The width in pixels below which blades are thinned and the survivors widened, from 0.001 to 16.
+    /// A stand of wider or denser blades than a meadow's scales this and `curve_error` up, so that it
+    /// costs about the same.
     pub thinnest: f32,
     /// Pixels by which straight segments may miss a near blade's curve, from 0.05 to 100. Thinned
     /// blades may miss by three times as much.

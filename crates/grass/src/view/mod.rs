@@ -140,6 +140,10 @@ impl View {
                 draw_calls: (bins::COUNT - bins::FIRST_HARDWARE + self.composited().len()) as u32,
                 gpu_bytes: self.gpu_bytes() + field.gpu_bytes(),
                 range,
+                tiles_considered: match field.resources.mesh_tiles() {
+                    0 => uniform::ring_tiles_for(range),
+                    triangles => triangles,
+                },
                 ..Stats::default()
             };
             self.stats.request(encoder, &self.buffers, known);

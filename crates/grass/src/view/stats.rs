@@ -32,6 +32,8 @@ pub struct Stats {
     pub total: RingStats,
     /// From the camera outwards. Tiles of the first are 1 m a side, and each doubles that. A mesh has one.
     pub rings: [RingStats; RINGS],
+    /// Tiles that were laid out, before any culling.
+    pub tiles_considered: u32,
     /// Candidates that the view wanted beyond its budget. Unless 0, the distance was thinned to fit.
     pub overflow: u32,
     /// Draw calls in one [`View::draw`](crate::View::draw).

@@ -16,6 +16,11 @@ pub(super) fn rings_for(range: f32) -> u32 {
     1 + (range / RING_REACH).max(1.0).log2().ceil() as u32
 }
 
+/// Each ring but the first leaves a quarter of its square to the ring inside it.
+pub(super) fn ring_tiles_for(range: f32) -> u32 {
+    RING_TILES / 4 * (1 + 3 * rings_for(range))
+}
+
 /// The camera as it was, for the next frame's motion vectors.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct History {

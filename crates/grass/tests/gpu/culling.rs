@@ -114,7 +114,7 @@ fn a_small_budget_thins_the_distance_and_says_so() {
     assert_eq!(ample.stats().unwrap().overflow, 0);
     assert_eq!(stats.overflow, wanted - stats.total.candidates);
     assert!((wanted / 3 * 98 / 100..=wanted / 3).contains(&stats.total.candidates));
-    let near = |root: Vec3| root.length() < 4.0;
+    let near = |root: Vec3| root.length() < 3.0;
     assert_eq!(strips::count(&thinned, near), strips::count(&whole, near));
     for (left, far) in [(true, 20.0), (false, 20.0), (true, 60.0), (false, 60.0)] {
         let sector =
@@ -180,6 +180,6 @@ fn stats_add_up_over_the_rings() {
             .all(|ring| ring.blades <= ring.candidates && ring.triangles >= ring.blades)
     );
     assert!(stats.rings[0].blades as usize >= strips::count(&strips, |root| root.length() < 14.0));
-    assert_eq!(stats.draw_calls, 7);
+    assert_eq!((stats.tiles_considered, stats.draw_calls), (4096, 7));
     assert_eq!(stats.gpu_bytes, view.gpu_bytes() + stage.field.gpu_bytes());
 }

@@ -31,7 +31,9 @@ fn one_lit_texel_grows_grass_exactly_there() {
         .field
         .paint(centre, centre, |_, texel| *texel = Texel::GROWN)
         .unwrap();
-    let strips = strips::seen(&stage, &from_above(Vec3::ZERO, 6.0));
+    let mut unthinned = view_with(&stage, |settings| settings.quality.thinnest = 0.1);
+    let strips =
+        strips::Reader::new(&stage).look(&stage, &mut unthinned, &from_above(Vec3::ZERO, 6.0));
     assert!(
         (strips.len() as f32 / 2000.0 - 1.0).abs() < 0.1,
         "{}",

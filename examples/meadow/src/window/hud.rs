@@ -116,7 +116,10 @@ fn counts(ui: &mut Ui, stats: &Stats) {
         "blades {:>8} of {}",
         grass.total.blades, grass.total.candidates
     ));
-    ui.label(format!("tiles  {:>8}", grass.total.tiles));
+    ui.label(format!(
+        "tiles  {:>8} of {}",
+        grass.total.tiles, grass.tiles_considered
+    ));
     ui.label(format!(
         "props  {:>8} of {}",
         stats.props, stats.props_considered
