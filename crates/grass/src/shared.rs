@@ -1,6 +1,6 @@
 //! The compute pipelines and constant resources that every field and view shares.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use wgpu::{BindGroupLayout, ComputePipeline, Features};
 
@@ -25,9 +25,10 @@ pub(crate) struct Shared {
     pub cull_occluded: Option<ComputePipeline>,
     pub fit: ComputePipeline,
     pub grow: ComputePipeline,
-    tally: OnceLock<[ComputePipeline; 1]>,
-    light_pixels: OnceLock<[ComputePipeline; 1]>,
-    rasterise: OnceLock<[ComputePipeline; 2]>,
+    pub tally: ComputePipeline,
+    pub light_pixels: ComputePipeline,
+    /// For the short bin and the long one.
+    pub rasterise: [ComputePipeline; 2],
     /// For a question answered without bindings. wgpu 30 misbinds the groups after a gap in a layout.
     pub empty_group: wgpu::BindGroup,
     pub indices: wgpu::Buffer,
@@ -89,6 +90,11 @@ fn sampler(device: &wgpu::Device, mode: wgpu::AddressMode) -> wgpu::Sampler {
     })
 }
 
+pub(crate) fn has_wide_atomics(device: &wgpu::Device) -> bool {
+    let needed = Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_MIN_MAX;
+    device.features().contains(needed)
+}
+
 impl Shared {
     fn new(
         device: &wgpu::Device,
@@ -142,9 +148,20 @@ impl Shared {
             empty_group: layouts
                 .empty
                 .bind(device, |_| unreachable!("it has no slots")),
-            tally: OnceLock::new(),
-            light_pixels: OnceLock::new(),
-            rasterise: OnceLock::new(),
+            tally: kernel("tally", wgsl::tally(), &layouts.tally, &[])?,
+            light_pixels: kernel(
+                "light_pixels",
+                wgsl::light_pixels(),
+                &layouts.rasterise,
+                &[],
+            )?,
+            rasterise: compile(
+                device,
+                ["rasterise_short", "rasterise_long"],
+                wgsl::rasterise(has_wide_atomics(device)),
+                [&layouts.rasterise.layout, &layouts.empty.layout],
+                &[],
+            )?,
             scan: gpu_scan::Kernels::new(device),
             indices: gpu::filled_buffer(
                 device,
@@ -162,52 +179,6 @@ impl Shared {
             layouts,
         })
     }
-
-    fn own_kernels<const N: usize>(
-        &self,
-        entries: [&str; N],
-        ours: String,
-        layout: &BindGroupLayout,
-    ) -> [ComputePipeline; N] {
-        compile(
-            &self.device,
-            entries,
-            ours,
-            [layout, &self.layouts.empty.layout],
-            &[],
-        )
-        .expect("only a host's WGSL is checked")
-    }
-
-    pub fn tally(&self) -> &ComputePipeline {
-        let compile = || self.own_kernels(["tally"], wgsl::tally(), &self.layouts.tally.layout);
-        &self.tally.get_or_init(compile)[0]
-    }
-
-    pub fn light_pixels(&self) -> &ComputePipeline {
-        let compile = || {
-            self.own_kernels(
-                ["light_pixels"],
-                wgsl::light_pixels(),
-                &self.layouts.rasterise.layout,
-            )
-        };
-        &self.light_pixels.get_or_init(compile)[0]
-    }
-
-    pub fn has_wide_atomics(&self) -> bool {
-        let needed = Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_MIN_MAX;
-        self.device.features().contains(needed)
-    }
-
-    /// For the short bin and the long one.
-    pub fn rasterise(&self) -> &[ComputePipeline; 2] {
-        self.rasterise.get_or_init(|| {
-            let ours = wgsl::rasterise(self.has_wide_atomics());
-            let entries = ["rasterise_short", "rasterise_long"];
-            self.own_kernels(entries, ours, &self.layouts.rasterise.layout)
-        })
-    }
 }
 
 impl Grass {
@@ -216,7 +187,8 @@ impl Grass {
         .union(Features::SHADER_INT64)
         .union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
 
-    /// Compiles the compute pipelines, with the host's answers in them.
+    /// Compiles the compute pipelines, with the host's answers in them. That includes those of
+    /// either rasteriser, so that no switch stalls a frame.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,

@@ -53,7 +53,11 @@ impl Groups {
             })
         };
         let layouts = &shared.layouts;
-        let passes = if shared.has_wide_atomics() { 1 } else { 2 };
+        let passes = if crate::shared::has_wide_atomics(&shared.device) {
+            1
+        } else {
+            2
+        };
         let band_groups = |band| BandGroups {
             rasterise: (0..passes)
                 .map(|pass| bind_band(&layouts.rasterise, band, pass))
