@@ -4,8 +4,10 @@
 
 mod gpu;
 mod picture;
+mod pipeline;
 mod shader;
 
 pub use gpu::Gpu;
 pub use picture::Picture;
-pub use shader::validate_wgsl;
+pub use pipeline::Probe;
+pub use shader::{validate_wgsl, validate_wgsl_with};

@@ -113,7 +113,7 @@ impl WrappedField {
             + &constants
             + include_str!("wrapped_field.wgsl");
         let layouts = [&stage.layouts()[..], &[Some(&grow_layout)]].concat();
-        let grow = grass_stage::compute_pipeline(world.gpu(), source, &layouts);
+        let grow = world.gpu().compute_pipeline(&source, &layouts);
 
         let (draw_layout, draw_group) =
             storage_group(world.gpu(), ShaderStages::VERTEX, &[&survivors]);

@@ -26,7 +26,7 @@ pub fn run(suite: &mut Suite) {
             let prepared = gpu_wind.prepare(queue, &wind, DVec3::ZERO);
             prepared.expect("a finite origin");
             let velocities = Gpu::full().storage(&vec![Vec4::NAN; (SIDE * SIDE) as usize]);
-            let (pipeline, output) = sampler(device, &gpu_wind, &velocities);
+            let (pipeline, output) = sampler(Gpu::full(), &gpu_wind, &velocities);
             case.gpu("wind-field", |encoder| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());
                 pass.set_pipeline(&pipeline);
@@ -49,47 +49,12 @@ pub fn run(suite: &mut Suite) {
 }
 
 fn sampler(
-    device: &wgpu::Device,
+    gpu: &Gpu,
     wind: &GpuWind,
     velocities: &wgpu::Buffer,
 ) -> (wgpu::ComputePipeline, wgpu::BindGroup) {
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
-        source: wgpu::ShaderSource::Wgsl((wind.wgsl(1) + SAMPLE_GRID).into()),
-    });
-    let writable = wgpu::BindingType::Buffer {
-        ty: wgpu::BufferBindingType::Storage { read_only: false },
-        has_dynamic_offset: false,
-        min_binding_size: None,
-    };
-    let output_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &[wgpu::BindGroupLayoutEntry {
-            binding: 0,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: writable,
-            count: None,
-        }],
-    });
-    let output = wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &output_layout,
-        entries: &[wgpu::BindGroupEntry {
-            binding: 0,
-            resource: velocities.as_entire_binding(),
-        }],
-    };
-    let groups = wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(&output_layout), Some(wind.layout())],
-        ..Default::default()
-    };
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some("sample the wind"),
-        layout: Some(&device.create_pipeline_layout(&groups)),
-        module: &module,
-        entry_point: Some("main"),
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    (pipeline, device.create_bind_group(&output))
+    let output = gpu.storage_layout(wgpu::ShaderStages::COMPUTE, 1);
+    let groups = [Some(&output), Some(wind.layout())];
+    let pipeline = gpu.compute_pipeline(&(wind.wgsl(1) + SAMPLE_GRID), &groups);
+    (pipeline, gpu.bind_buffers(&output, &[velocities]))
 }

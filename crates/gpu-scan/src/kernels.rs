@@ -113,6 +113,11 @@ impl Kernels {
         Ok(pipelines().entry(recipe).or_insert(pipeline).clone())
     }
 
+    #[cfg(test)]
+    pub(crate) fn recipes(&self) -> Vec<Recipe> {
+        self.pipelines.lock().unwrap().keys().cloned().collect()
+    }
+
     /// Turns wgpu's validation errors into ours. A browser only answers later, so it is left to report them.
     pub(crate) fn catch<T>(&self, create: impl FnOnce() -> T) -> Result<T, Error> {
         if cfg!(target_family = "wasm") {

@@ -7,6 +7,8 @@ mod kernels;
 mod length;
 mod look_back;
 mod scan;
+#[cfg(test)]
+mod shader_tests;
 mod step;
 mod unroll;
 pub mod wgsl;

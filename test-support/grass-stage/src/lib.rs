@@ -12,7 +12,7 @@ use glam::camera::rh::{proj::directx, view::look_to_mat4};
 use glam::{UVec2, Vec3};
 use grass::{Answer, Answers, Camera, Field, Frame, Grass, Pipeline, Settings, View};
 pub use image::{Band, Image};
-pub use pipelines::{compute_pipeline, render_pipeline};
+pub use pipelines::render_pipeline;
 pub use target::{COLOUR, DEPTH, Target, depth_pass};
 use test_support::Gpu;
 use wgpu::RenderPass;

@@ -3,44 +3,6 @@
 use grass::Pass;
 use test_support::Gpu;
 
-fn compile(
-    gpu: &Gpu,
-    source: String,
-    groups: &[Option<&wgpu::BindGroupLayout>],
-) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
-    let module = gpu
-        .device
-        .create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-    let layout = gpu
-        .device
-        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: groups,
-            ..Default::default()
-        });
-    (module, layout)
-}
-
-/// A pipeline for the text's one compute entry point.
-pub fn compute_pipeline(
-    gpu: &Gpu,
-    source: String,
-    groups: &[Option<&wgpu::BindGroupLayout>],
-) -> wgpu::ComputePipeline {
-    let (module, layout) = compile(gpu, source, groups);
-    gpu.device
-        .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: Some(&layout),
-            module: &module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        })
-}
-
 /// A pipeline with no vertex buffers, whose entry points are `ENTRY_vertex` and `ENTRY_fragment`.
 pub fn render_pipeline(
     gpu: &Gpu,
@@ -50,7 +12,7 @@ pub fn render_pipeline(
     topology: wgpu::PrimitiveTopology,
     pass: &Pass,
 ) -> wgpu::RenderPipeline {
-    let (module, layout) = compile(gpu, source, groups);
+    let (module, layout) = gpu.compile(&source, groups);
     gpu.device
         .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry),

@@ -2,7 +2,7 @@
 
 use gpu_scan::{Report, wgsl};
 use naga::valid::Capabilities;
-use test_support::validate_wgsl;
+use test_support::{Probe, validate_wgsl};
 
 use crate::{Rig, assert_words, random_words, rigs};
 
@@ -11,33 +11,7 @@ fn run(rig: &Rig, shader: &str, workgroups: u32, buffers: &[&wgpu::Buffer]) {
     let device = &rig.gpu.device;
     let source =
         wgsl::workgroup_scan(device.features().contains(wgpu::Features::SUBGROUP)) + shader;
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    let entries = (0..)
-        .zip(buffers)
-        .map(|(binding, buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: buffer.as_entire_binding(),
-        });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &pipeline.get_bind_group_layout(0),
-        entries: &entries.collect::<Vec<_>>(),
-    });
-    rig.compute(|pass| {
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(workgroups, 1, 1);
-    });
+    Probe::new(rig.gpu, &source, buffers.len() as u32, None).run(buffers, None, workgroups);
 }
 
 #[test]

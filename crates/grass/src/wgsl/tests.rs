@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use encase::ShaderType;
 use naga::valid::Capabilities;
-use test_support::validate_wgsl;
+use test_support::{validate_wgsl, validate_wgsl_with};
 use wgpu::TextureFormat;
 
 use super::*;
@@ -14,11 +14,11 @@ use crate::view::buffers::{BLADE_BYTES, MOTION_BYTES, TILE_BYTES};
 use crate::view::stats::Tally;
 use crate::view::uniform::ViewUniform;
 
+const PORTABLE: Capabilities =
+    Capabilities::MULTISAMPLED_SHADING.union(Capabilities::SHADER_FLOAT16_IN_FLOAT32);
+
 fn portable(source: &str) -> naga::Module {
-    validate_wgsl(
-        source,
-        Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32,
-    )
+    validate_wgsl(source, PORTABLE)
 }
 
 fn growing() -> String {
@@ -45,6 +45,18 @@ fn every_draw_shader_is_valid() {
     portable(&(draw(0, &[colour()]) + SHADE_LIT));
     portable(&(draw(0, &[colour(), colour()]) + SHADE_PREPASS));
     portable(&(draw(0, &[None, colour()]) + SHADE_LIT));
+    let identity = Some(TextureFormat::R32Uint.into());
+    let hook = "fn grass_shade(surface: GrassSurface) -> GrassOutput { return GrassOutput(); }";
+    portable(&(draw(2, &[colour(), identity]) + hook));
+    let lit = draw(0, &[colour()]) + SHADE_LIT;
+    for (samples, blends) in [(1.0, 1.0), (2.0, 0.0), (4.0, 0.0), (4.0, 1.0), (8.0, 1.0)] {
+        let constants = [
+            ("GRASS_TARGET_SAMPLES", samples),
+            ("GRASS_TARGET_BLENDS", blends),
+            ("GRASS_MOTION_VECTORS", 0.0),
+        ];
+        validate_wgsl_with(&lit, PORTABLE, None, &constants);
+    }
     portable(&turf(3));
     portable(&vertex());
 }

@@ -44,7 +44,7 @@ impl Reader {
         let layout = stage.gpu.storage_layout(wgpu::ShaderStages::COMPUTE, 1);
         let source = grass::wgsl::vertex() + include_str!("strips.wgsl");
         let groups = [Some(stage.grass.draw_layout()), Some(&layout)];
-        let pipeline = grass_stage::compute_pipeline(stage.gpu, source, &groups);
+        let pipeline = stage.gpu.compute_pipeline(&source, &groups);
         Self { pipeline, layout }
     }
 

@@ -1,68 +1,15 @@
 use glam::Vec4;
-use test_support::Gpu;
+use test_support::{Gpu, Probe};
 use wind_field::{GpuWind, MAX_SOURCES, Source};
 
 use crate::*;
 
 /// Runs `main` of `source` once for each item, in place. Other groups follow the items' group 0.
 pub fn map_on_gpu(source: &str, items: &[Vec4], wind: Option<&GpuWind>) -> Vec<Vec4> {
-    let gpu = Gpu::baseline();
-    let buffer = gpu.storage(items);
     let source =
         format!("@group(0) @binding(0) var<storage, read_write> items: array<vec4f>;{source}");
-    let module = gpu
-        .device
-        .create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-    let layout = gpu
-        .device
-        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Storage { read_only: false },
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            }],
-        });
-    let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &layout,
-        entries: &[wgpu::BindGroupEntry {
-            binding: 0,
-            resource: buffer.as_entire_binding(),
-        }],
-    });
-    let layout = gpu
-        .device
-        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layout), wind.map(GpuWind::layout)],
-            ..Default::default()
-        });
-    let pipeline = gpu
-        .device
-        .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: Some(&layout),
-            module: &module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
-    gpu.run(|encoder| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bind_group, &[]);
-        pass.set_bind_group(1, wind.map(GpuWind::bind_group), &[]);
-        pass.dispatch_workgroups(items.len() as u32, 1, 1);
-    });
-    gpu.read(&buffer)
+    let probe = Probe::new(Gpu::baseline(), &source, 1, wind.map(GpuWind::layout));
+    probe.map(items, wind.map(GpuWind::bind_group), items.len() as u32)
 }
 
 /// Compares both frames at points within `reach` of the origin.
