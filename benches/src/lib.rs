@@ -35,6 +35,7 @@
 //! | a CPU function | [`Case::cpu`] |
 //! | short GPU work, many recordings to a submission | [`Case::gpu`] |
 //! | a frame that writes uniforms or reads back, one to a submission | [`Case::gpu_frames`] |
+//! | a load, edit or switch, whose first time matters | [`Case::latency`] |
 //! | anything else | [`Case::custom`], perhaps with [`GpuTimer`] |
 //! | nothing: the suite has measured it | [`Case::measured`] |
 //!
@@ -61,8 +62,10 @@
 
 mod gpu;
 mod harness;
+mod latency;
 #[cfg(doctest)]
 mod manual;
 
 pub use gpu::{GpuTimer, adapter_name, software_adapter};
 pub use harness::{Case, Row, Suite};
+pub use latency::timed;

@@ -5,6 +5,7 @@
 
 mod cases;
 mod costs;
+mod latency;
 mod pictures;
 mod variant;
 mod world;
@@ -112,6 +113,7 @@ fn portable_gpu() -> &'static Gpu {
 fn main() {
     let gpu = Gpu::full();
     let mut suite = Suite::new("grass", &[RIVAL, "nightshade"]);
+    latency::run(&mut suite);
     let (is_quick, with_pictures) = (suite.quick(), suite.pictures());
     if is_quick && benches::software_adapter() {
         let names = [RIVAL, "hardware", "default"];

@@ -2,6 +2,7 @@
 
 mod cull;
 mod depth;
+mod latency;
 mod march;
 #[path = "../../../crates/terrain-hzb/tests/terrain/oracle.rs"]
 mod oracle;
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use benches::{Suite, software_adapter};
 use glam::{DVec2, DVec3, UVec2};
-use terrain_hzb::{GridRect, Heightfield, Placement};
+use terrain_hzb::{Heightfield, Placement};
 use test_support::Gpu;
 
 /// Fractal hills on 1 m cells, centred on the world's origin, a quarter of the map across.
@@ -41,6 +42,7 @@ fn wake_gpu(mut record: impl FnMut(&mut wgpu::CommandEncoder)) {
 
 fn main() {
     let mut suite = Suite::new("terrain", &["march", "parry"]);
+    latency::run(&mut suite);
     let large = LazyCell::new(|| hills(4097));
     let counts: &[_] = if suite.quick() {
         &[("100k", 100_000)]
@@ -63,13 +65,4 @@ fn main() {
     }
     depth::run(&mut suite);
     raycast::run(&mut suite, &large);
-
-    suite.case("heightfield", |case| {
-        let build = || Heightfield::new(large.size(), large.heights().to_vec(), large.placement());
-        case.cpu("build", build);
-        let mut field = build().unwrap();
-        let crater = GridRect::new(UVec2::splat(1000), UVec2::splat(32));
-        case.cpu("edit-32x32", || field.edit(crater, |_, _| -5000.0));
-        assert_eq!(field.height_range().unwrap().0, -5000.0);
-    });
 }

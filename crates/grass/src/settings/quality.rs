@@ -128,10 +128,10 @@ pub struct ViewSettings {
     /// How finely.
     pub quality: Quality,
     /// How surviving strips are gathered into lists. The ordered strategies draw the rings from near to far.
-    #[cfg_attr(feature = "serde", serde(with = "CompactionByName"))]
     ///
     /// A strategy is compiled when a view first uses it. To switch without a stall, make and drop
     /// a view with those settings beforehand, on any thread.
+    #[cfg_attr(feature = "serde", serde(with = "CompactionByName"))]
     pub compaction: Compaction,
     /// Which rasteriser.
     pub raster: Raster,
