@@ -38,7 +38,7 @@ enum Task {
     Gallery(gallery::Gallery),
     /// Build the demo for WebGPU into target/web and serve it on localhost
     Web(web::Web),
-    /// Package the five libraries into target/package
+    /// Package the five libraries into target/package, and try them from outside the checkout
     Package(package::Package),
 }
 

@@ -1,13 +1,15 @@
 //! `cargo xtask package`.
 
+mod stranger;
+
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
-use clap::Args;
+use clap::{Args, ValueEnum};
 
+use crate::Setup;
 use crate::process::{self, cargo, root};
+use stranger::Stranger;
 
 const LIBRARIES: [&str; 5] = [
     "frame-clock",
@@ -22,6 +24,25 @@ pub struct Package {
     /// Package uncommitted changes too
     #[arg(long)]
     allow_dirty: bool,
+    /// Run only these checks of the packages
+    #[arg(long, value_delimiter = ',')]
+    only: Option<Vec<Check>>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Check {
+    /// Each library pulls in only what it needs
+    Dependencies,
+    /// Each README's examples run, from the package and from a git URL
+    Readmes,
+    /// Each library compiles with no feature, and with each alone
+    Features,
+    /// Each library compiles for the web
+    Wasm,
+    /// The demo installs from a git URL, and runs from anywhere
+    Demo,
 }
 
 impl Package {
@@ -33,35 +54,24 @@ impl Package {
         package.args(self.allow_dirty.then_some("--allow-dirty"));
         process::run(package.arg("--target-dir").arg(&target))?;
         let packages = target.join("package");
-        verify(&packages)?;
+        // Cargo's own check caches `gpu-scan` by its version, and so compiles `grass` against
+        // whichever copy it saw first.
+        let stranger = Stranger::new(&packages)?;
+        for check in self.only.as_deref().unwrap_or(Check::value_variants()) {
+            if matches!(check, Check::Readmes | Check::Demo) {
+                self.setup.ensure_adapter()?;
+            }
+            match check {
+                Check::Dependencies => stranger.check_dependencies(),
+                Check::Readmes => stranger.follow_readmes(),
+                Check::Features => stranger.check_features(),
+                Check::Wasm => stranger.check_wasm(),
+                Check::Demo => stranger.install_demo(),
+            }?;
+        }
         eprintln!("The .crate files are in {}", packages.display());
         Ok(())
     }
-}
-
-/// Compiles each package alone, outside the checkout. Cargo's own check caches `gpu-scan` by its
-/// version, and so compiles `grass` against whichever copy it saw first.
-fn verify(packages: &Path) -> Result<()> {
-    let outside = tempfile::tempdir()?;
-    let versioned = |name| format!("{name}-{}", env!("CARGO_PKG_VERSION"));
-    for name in LIBRARIES.map(versioned) {
-        let mut tar = Command::new("tar");
-        tar.arg("-xzf").arg(packages.join(name + ".crate"));
-        process::run(tar.current_dir(&outside))?;
-    }
-    let patch = format!(
-        "patch.crates-io.gpu-scan.path='../{}'",
-        versioned("gpu-scan")
-    );
-    for name in LIBRARIES {
-        let mut check = cargo("check --all-features --target-dir");
-        check.arg(packages.join("check"));
-        if name == "grass" {
-            check.args(["--config", &patch]);
-        }
-        process::run(check.current_dir(outside.path().join(versioned(name))))?;
-    }
-    Ok(())
 }
 
 /// A package takes nothing from outside its folder and links break on Windows, so each holds copies.

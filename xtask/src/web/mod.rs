@@ -3,6 +3,8 @@
 mod check;
 mod toolchain;
 
+pub use toolchain::wasm_cargo;
+
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 

@@ -12,35 +12,34 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// Names a folder with `bin/cargo` and `bin/rustc`, for where rustup cannot add the target.
 const TOOLCHAIN_VARIABLE: &str = "WASM_TOOLCHAIN";
 
-/// Returns the path of the module.
-pub fn compile_demo() -> Result<PathBuf> {
-    let mut build = match env::var_os(TOOLCHAIN_VARIABLE) {
+/// As [`cargo`], for the web.
+pub fn wasm_cargo(words: &str) -> Result<Command> {
+    let mut command = match env::var_os(TOOLCHAIN_VARIABLE) {
         Some(folder) => {
             let bin = std::path::absolute(folder)?.join("bin");
             let mut command = Command::new(bin.join("cargo"));
             command
                 .current_dir(root())
                 .env("RUSTC", bin.join("rustc"))
-                .arg("build");
+                .args(words.split(' '));
             command
         }
         None => {
             process::run(Command::new("rustup").args(["target", "add", TARGET])).with_context(
                 || format!("set {TOOLCHAIN_VARIABLE} to a Rust toolchain that has {TARGET}"),
             )?;
-            cargo("build")
+            cargo(words)
         }
     };
+    command.args(["--target", TARGET]);
+    Ok(command)
+}
+
+/// Returns the path of the module.
+pub fn compile_demo() -> Result<PathBuf> {
+    let mut build = wasm_cargo("build --release --locked --package meadow")?;
     // A folder of its own, so that another compiler does not discard the desktop's build.
     let folder = root().join("target/wasm");
-    build.args([
-        "--release",
-        "--locked",
-        "--package",
-        "meadow",
-        "--target",
-        TARGET,
-    ]);
     process::run(build.arg("--target-dir").arg(&folder))?;
     Ok(folder.join(TARGET).join("release/meadow.wasm"))
 }
