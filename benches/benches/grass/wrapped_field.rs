@@ -20,7 +20,8 @@ const BLADE_WGSL: &str = concat!(
     include_str!("../../../crates/grass/shaders/plant.wgsl"),
     include_str!("../../../crates/grass/shaders/pose.wgsl"),
     include_str!("../../../crates/grass/shaders/blade.wgsl"),
-    include_str!("../../../crates/grass/shaders/dress.wgsl"),
+    include_str!("../../../crates/grass/shaders/outline.wgsl"),
+    include_str!("../../../crates/grass/shaders/paint.wgsl"),
 );
 const VERTEX_LIGHTING_WGSL: &str =
     include_str!("../../../crates/grass/shaders/light_vertices.wgsl");

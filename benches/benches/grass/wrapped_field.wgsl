@@ -67,9 +67,22 @@ fn grow_slots(@builtin(global_invocation_id) id: vec3u) {
     let stance = GrassStance(root, grass_up(root), normal, to_viewer, size.scale);
     let forces = GrassForces(wind_velocity(root), grass_field.time, vec4f(0.0));
     let level = u32(distance > 15.0) + u32(distance > 35.0);
-    let shape = grass_strip_shape(plant, 0u, grass_pose(plant, 0u, stance, forces), to_viewer, size.half_widths, SEGMENTS[level]);
+    let shape = grass_strip_shape(
+        plant,
+        0u,
+        grass_pose(plant, 0u, stance, forces),
+        to_viewer,
+        size.half_widths,
+        SEGMENTS[level],
+    );
     let elevation = grass_elevation_of_top(root, normal, habitat);
     let site = GrassSite(stance, habitat, elevation, grass_canopy(habitat, elevation, 1.0), forces.wind, 0.0);
     let paint = grass_paint(plant, 0u, site, shape, 1.0);
-    survivors[STARTS[level] + atomicAdd(&draws[level].instance_count, 1u)] = grass_pack_blade(shape, paint, grass_field.canopy_height, 0u, 0u);
+    survivors[STARTS[level] + atomicAdd(&draws[level].instance_count, 1u)] = grass_pack_blade(
+        shape,
+        paint,
+        grass_field.canopy_height,
+        0u,
+        0u,
+    );
 }

@@ -31,7 +31,8 @@ fn most_area(stand: u32) -> f32 {
     var area = 1e-6;
     for (var index = 0u; index < grass_field.species_count; index++) {
         let species = grass_field.species[index];
-        let each = 3.0 * species.width * species.height.y + f32(species.strips) * species.head_size.x * species.head_size.y;
+        let heads = f32(species.strips) * species.head_size.x * species.head_size.y;
+        let each = 3.0 * species.width * species.height.y + heads;
         area += 2.0 * ROUND_AREA * each * plants_per_m2(index, stand);
     }
     return area;

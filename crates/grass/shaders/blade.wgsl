@@ -133,5 +133,10 @@ fn grass_look(paint: vec4u, position: vec3f, flat_normal: vec3f, along: f32, acr
     let facing = select(-1.0, 1.0, dot(flat_normal, grass_view.viewer.xyz - position * grass_view.viewer.w) > 0.0);
     let flat = flat_normal * (facing * inverseSqrt(max(dot(flat_normal, flat_normal), 1e-20)));
     let rounded = normalize(flat + grass_side(paint) * (0.55 * across) + 1e-5);
-    return GrassLook(grass_colour(paint, along, across), rounded * ground.w, normalize(ground.xyz), unpack4x8snorm(paint.z).w);
+    return GrassLook(
+        grass_colour(paint, along, across),
+        rounded * ground.w,
+        normalize(ground.xyz),
+        unpack4x8snorm(paint.z).w,
+    );
 }

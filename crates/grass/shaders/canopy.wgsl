@@ -63,6 +63,7 @@ fn grass_grain(position: vec3f, distance: f32, elevation: f32) -> f32 {
     let uv = grass_noise_uv(position) * exp2(floor(octave));
     let coarse = grass_noise(uv.yx).w - 0.5;
     let fine = grass_noise(2.0 * uv.yx).w - 0.5;
-    let amplitude = select(0.8, 0.25, grass_field.stylised != 0u) * saturate(octave) * saturate(10.0 * grass_field.canopy_height / footprint);
+    let visible = saturate(octave) * saturate(10.0 * grass_field.canopy_height / footprint);
+    let amplitude = select(0.8, 0.25, grass_field.stylised != 0u) * visible;
     return 1.0 + amplitude * mix(coarse, fine, fract(octave));
 }

@@ -69,6 +69,10 @@ fn grass_cover_surface(cover: GrassCover, front: GrassFront) -> GrassSurface {
     var surface = grass_pixel_surface(vec2u(cover.pixel), front);
     surface.coverage = grass_blended_coverage(front);
     surface.motion = grass_motion(front.hit.blade, front.position, front.hit.along);
-    surface.pixel = vec4f(cover.clip.xy, front.depth, 1.0 / (grass_view.clip_from_world * vec4f(front.position, 1.0)).w);
+    surface.pixel = vec4f(
+        cover.clip.xy,
+        front.depth,
+        1.0 / (grass_view.clip_from_world * vec4f(front.position, 1.0)).w,
+    );
     return surface;
 }

@@ -6,7 +6,10 @@ struct GrassDepth {
 }
 
 @vertex
-fn grass_strip_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> @builtin(position) @invariant vec4f {
+fn grass_strip_vertex(
+    @builtin(vertex_index) index: u32,
+    @builtin(instance_index) instance: u32,
+) -> @builtin(position) @invariant vec4f {
     return grass_vertex(index, instance).clip;
 }
 

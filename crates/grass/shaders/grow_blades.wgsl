@@ -99,7 +99,11 @@ fn grass_pack_offset(offset: vec3f) -> vec2u {
 }
 
 fn grass_motion_between(before: GrassSpine, now: GrassSpine) -> GrassBladeMotion {
-    return GrassBladeMotion(grass_pack_offset(now.root - before.root), grass_pack_offset(now.control - before.control), grass_pack_offset(now.tip - before.tip));
+    return GrassBladeMotion(
+        grass_pack_offset(now.root - before.root),
+        grass_pack_offset(now.control - before.control),
+        grass_pack_offset(now.tip - before.tip),
+    );
 }
 
 fn grass_grow(id: u32) -> u32 {
@@ -130,7 +134,11 @@ fn grass_grow(id: u32) -> u32 {
     let up = grass_up(root.position);
     let to_viewer = grass_towards(grass_view.detail_viewer, root.position);
     let stance = GrassStance(root.position, up, root.normal, to_viewer, size.scale);
-    let forces = GrassForces(wind_velocity(root.position), grass_field.time, grass_press(root.position, up, tile.stamps, false));
+    let forces = GrassForces(
+        wind_velocity(root.position),
+        grass_field.time,
+        grass_press(root.position, up, tile.stamps, false),
+    );
     let pose = grass_pose(plant, candidate.strip, stance, forces);
     let segments = grass_segments(pose.spine, size.half_widths, grass_pixel_size(distance), thinning.cut);
     let shape = grass_strip_shape(plant, candidate.strip, pose, to_viewer, size.half_widths, segments);
@@ -145,7 +153,11 @@ fn grass_grow(id: u32) -> u32 {
     grass_blades[id] = grass_pack_blade(shape, paint, canopy_top, candidate.species, tile.ring);
     if grass_view.motion_vectors != 0u {
         let time = grass_field.time - grass_field.time_step;
-        let before = GrassForces(wind_velocity_previous(root.position), time, grass_press(root.position, up, tile.stamps, true));
+        let before = GrassForces(
+            wind_velocity_previous(root.position),
+            time,
+            grass_press(root.position, up, tile.stamps, true),
+        );
         grass_motions[id] = grass_motion_between(grass_pose(plant, candidate.strip, stance, before).spine, pose.spine);
     }
     return choice;

@@ -16,7 +16,10 @@ fn grass_gloss(surface: GrassSurface, to_viewer: vec3f, to_sun: vec3f, contrast:
     let fresnel = 0.04 + 0.16 * grazing * grazing;
     let slope = surface.roughness * surface.roughness;
     let exponent = 2.0 / (slope * slope);
-    let lobe = pow(saturate(dot(surface.leaf_normal, halfway)), exponent) * (exponent + 2.0) * 0.5 / max(incidence, 0.5);
+    let lobe = pow(
+        saturate(dot(surface.leaf_normal, halfway)),
+        exponent,
+    ) * (exponent + 2.0) * 0.5 / max(incidence, 0.5);
     // Fewer leaves face the sky than the horizon.
     let upwards = dot(halfway, surface.ground_normal);
     return 0.25 * fresnel * mix(1.05 - 0.75 * upwards * upwards, min(lobe, 10.0), contrast);
@@ -35,7 +38,11 @@ fn grass_direct(surface: GrassSurface, to_sun: vec3f) -> vec3f {
     let leaf_to_sun = dot(surface.leaf_normal, to_sun);
     let facing = mix(phase * (2.0 / 3.0), leaf_to_sun, contrast);
     let from_above = dot(to_viewer, surface.ground_normal);
-    let squarely = 0.2 + mix(0.28 + 0.12 * phase * phase + 0.07 * from_above * from_above, leaf_to_sun * leaf_to_sun, contrast);
+    let squarely = 0.2 + mix(
+        0.28 + 0.12 * phase * phase + 0.07 * from_above * from_above,
+        leaf_to_sun * leaf_to_sun,
+        contrast,
+    );
     let reflected = 0.5 * max(squarely + facing, 0.0);
     let backlit = saturate(-phase);
     let transmitted = 0.5 * max(squarely - facing, 0.0) * (1.0 + backlit * backlit * backlit);
@@ -61,7 +68,11 @@ fn grass_ambient(surface: GrassSurface, sky: vec3f, bounce: vec3f) -> vec3f {
 // Linear radiance. `shadow` is the host's own shadowing of the sun: 0 in shade and 1 in the light.
 fn grass_light(surface: GrassSurface, shadow: f32) -> vec3f {
     let sun = grass_field.sun_colour * shadow * surface.sunlight;
-    return grass_ambient(surface, grass_field.sky_colour, grass_field.bounce_colour) + sun * grass_direct(surface, grass_field.sun_direction);
+    return grass_ambient(
+        surface,
+        grass_field.sky_colour,
+        grass_field.bounce_colour,
+    ) + sun * grass_direct(surface, grass_field.sun_direction);
 }
 
 // Where to look up a shadow map that grass is also drawn into: the point at which the sun's ray

@@ -20,7 +20,8 @@ fn grass_light_vertex(vertex: GrassVertex) -> GrassLitVertex {
     var look = grass_look(vertex.paint, position, vertex.normal.xyz, vertex.offset.w, across);
     look.colour = vec4f(grass_colour(vertex.paint, vertex.offset.w, 0.5).rgb, 1.0);
     let radiance = grass_light(grass_surface(look, position), 1.0);
-    let shade = (vertex.paint.x >> 24u) | ((vertex.paint.y >> 24u) << 8u) | pack4x8unorm(vec4f(0.0, 0.0, grass_rib(vertex.paint), 0.0));
+    let occlusions = vec2f(grass_unpack_colour(vertex.paint.x).a, grass_unpack_colour(vertex.paint.y).a);
+    let shade = pack4x8unorm(vec4f(occlusions, grass_rib(vertex.paint), 0.0));
     return GrassLitVertex(vertex.clip, vec4f(radiance, vertex.offset.w), vertex.across, shade);
 }
 
@@ -28,6 +29,9 @@ fn grass_lit_radiance(vertex: GrassLitVertex) -> vec3f {
     let shade = unpack4x8unorm(vertex.shade);
     let occlusion = grass_gradient(shade.xxxx, shade.yyyy, saturate(vertex.radiance.w)).a;
     // Interpolation over a sliver can divide by zero.
-    let radiance = min(max(vertex.radiance.rgb, vec3f(0.0)), 4.0 * (grass_field.sun_colour + grass_field.sky_colour + grass_field.bounce_colour));
+    let radiance = min(
+        max(vertex.radiance.rgb, vec3f(0.0)),
+        4.0 * (grass_field.sun_colour + grass_field.sky_colour + grass_field.bounce_colour),
+    );
     return radiance * occlusion * grass_ribbed(shade.z, grass_across(vertex.across));
 }

@@ -99,7 +99,12 @@ fn grass_pose(plant: GrassPlant, strip: u32, stance: GrassStance, forces: GrassF
     let droop = select(0.35 * plant.curl * grass_flattened(facing - up, axis), vec3f(0.0), is_flower);
     let head_start = grass_bent(axis, 0.75 * outward);
     let head_end = grass_bent(axis, 1.25 * outward + droop);
-    let head = grass_spine(stalk.root + stalk.tip, head_start, head_end, species.head_size.x * plant.girth * stance.scale.y);
+    let head = grass_spine(
+        stalk.root + stalk.tip,
+        head_start,
+        head_end,
+        species.head_size.x * plant.girth * stance.scale.y,
+    );
     return GrassPose(head, cross(axis, grass_carried(up, nod, grass_in_plane(up, heading))));
 }
 
@@ -117,7 +122,8 @@ fn grass_thickened(pose: GrassPose, to_viewer: vec3f, is_round: bool) -> vec3f {
     let sideways = grass_sideways(pose.spine, to_viewer);
     let shown = dot(pose.side, sideways);
     let sign = select(-1.0, 1.0, shown >= 0.0);
-    let flat = pose.side + sideways * (sign * sqrt(mix(shown * shown, 1.0, GRASS_LEAST_SHOWN * GRASS_LEAST_SHOWN)) - shown);
+    let wanted = sign * sqrt(mix(shown * shown, 1.0, GRASS_LEAST_SHOWN * GRASS_LEAST_SHOWN));
+    let flat = pose.side + sideways * (wanted - shown);
     return select(flat, sideways * (0.93 * sign) + pose.side * (1.0 - dot(sideways, sideways)), is_round);
 }
 

@@ -49,7 +49,10 @@ fn fill_segment(low: Rung, high: Rung, blade: u32, lane: u32, lanes: u32) {
         let y = f32(row) + 0.5;
         let crossed = (ys <= vec4f(y)) != (ys.yzwx <= vec4f(y));
         let crossings = xs + (y - ys) * slopes;
-        let span = vec2f(grass_least(select(vec4f(1e9), crossings, crossed)), grass_most(select(vec4f(-1e9), crossings, crossed)));
+        let span = vec2f(
+            grass_least(select(vec4f(1e9), crossings, crossed)),
+            grass_most(select(vec4f(-1e9), crossings, crossed)),
+        );
         let sample_x = grass_sample_x(row);
         let columns = vec2u(clamp(ceil(span - sample_x), vec2f(0.0), vec2f(f32(grass_view.size.x))));
         let row_start = (row - u32(band.x)) * grass_view.size.x;

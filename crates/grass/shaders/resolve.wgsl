@@ -19,7 +19,12 @@ fn grass_layers(pixel: vec2u) -> vec2u {
     if grass_view.samples == 1u {
         return vec2u(u32(grass_sample_words(pixel, 0u).y != 0u), 0u);
     }
-    let highs = vec4u(grass_sample_words(pixel, 0u).y, grass_sample_words(pixel, 1u).y, grass_sample_words(pixel, 2u).y, grass_sample_words(pixel, 3u).y);
+    let highs = vec4u(
+        grass_sample_words(pixel, 0u).y,
+        grass_sample_words(pixel, 1u).y,
+        grass_sample_words(pixel, 2u).y,
+        grass_sample_words(pixel, 3u).y,
+    );
     let is_hit = highs != vec4u(0u);
     let nearness = bitcast<vec4f>(highs >> vec4u(1u));
     let metres = select(-nearness, 1.0 / max(nearness, vec4f(1e-9)), grass_view.viewer.w > 0.0);

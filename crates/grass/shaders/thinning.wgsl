@@ -65,7 +65,8 @@ fn grass_thinning(width: f32, fullness: f32, distance: f32, scale: f32) -> Grass
     let unscaled = width / grass_thinnest_width(distance);
     let size = unscaled * scale;
     let widest = min(GRASS_WIDEST / size, GRASS_WIDEST_EVER / unscaled) * mix(0.2, 1.0, fullness);
-    let widening = max(min(1.0 / (grass_view.density * grass_width_kept(grass_unfaded_cut(size))), widest), 1.0 / grass_view.density) * grass_range_fade(distance);
+    let to_cover = 1.0 / (grass_view.density * grass_width_kept(grass_unfaded_cut(size)));
+    let widening = max(min(to_cover, widest), 1.0 / grass_view.density) * grass_range_fade(distance);
     let cut = grass_cut(width, distance, scale);
     return GrassThinning(cut, widening, grass_view.density * grass_width_kept(cut) * widening);
 }

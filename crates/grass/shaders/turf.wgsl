@@ -28,7 +28,12 @@ fn grass_turf(position: vec3f, normal: vec3f, wind: vec3f) -> GrassTurf {
     let light = mix(thatch, vec4f(canopy.colour.rgb, 1.0) * canopy.colour.a, missing / max(amount, 1e-6));
     let colour = vec4f(light.rgb * grass_grain(position, distance, elevation) / max(light.a, 1e-4), light.a);
 
-    let look = GrassLook(grass_weathered(colour, habitat, grass_sheen(habitat, wind)), vec3f(0.0), normal, habitat.sunlight);
+    let look = GrassLook(
+        grass_weathered(colour, habitat, grass_sheen(habitat, wind)),
+        vec3f(0.0),
+        normal,
+        habitat.sunlight,
+    );
     var surface = grass_surface(look, position);
     surface.below_canopy = grass_field.canopy_height * habitat.height * grown;
     return GrassTurf(surface, amount);

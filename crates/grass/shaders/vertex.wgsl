@@ -60,7 +60,11 @@ fn grass_motion(blade: u32, position: vec3f, along: f32) -> vec2f {
         return vec2f(0.0);
     }
     let packed = grass_motions[blade * grass_view.motion_vectors];
-    let moved = GrassSpine(grass_unpack_offset(packed.root), grass_unpack_offset(packed.control), grass_unpack_offset(packed.tip));
+    let moved = GrassSpine(
+        grass_unpack_offset(packed.root),
+        grass_unpack_offset(packed.control),
+        grass_unpack_offset(packed.tip),
+    );
     let now = grass_view.steady_clip_from_world * vec4f(position, 1.0);
     let before = grass_view.previous_clip_from_world * vec4f(position - grass_spine_point(moved, along), 1.0);
     return (now.xy / now.w - before.xy / max(before.w, 1e-6)) * vec2f(0.5, -0.5);
@@ -75,7 +79,10 @@ fn grass_vertex_surface(vertex: GrassVertex) -> GrassSurface {
     let position = grass_view.centre + clamp(vertex.offset.xyz, vec3f(-1e9), vec3f(1e9));
     let along = saturate(vertex.offset.w);
     let normal = clamp(vertex.normal, vec4f(-32.0), vec4f(32.0));
-    var surface = grass_surface(grass_look(vertex.paint, position, normal.xyz, along, grass_across(vertex.across)), position);
+    var surface = grass_surface(
+        grass_look(vertex.paint, position, normal.xyz, along, grass_across(vertex.across)),
+        position,
+    );
     surface.below_canopy = normal.w;
     surface.motion = grass_motion(vertex.blade & 0xfffffffu, position, along);
     surface.pixel = vertex.clip;

@@ -89,7 +89,9 @@ pub(crate) fn fit_tiles() -> String {
 }
 
 pub(crate) fn grow_blades() -> String {
-    let strips = shaders!("fit", "surface", "blade", "bins", "trampled", "dress");
+    let strips = shaders!(
+        "fit", "surface", "blade", "bins", "trampled", "outline", "paint"
+    );
     module(
         0,
         &[HABITAT, TILES, PLANTS, strips, shaders!("grow_blades")],

@@ -14,7 +14,11 @@ fn drawn_point(shape: GrassShape, along: f32) -> vec3f {
         rung++;
     }
     let ends = vec2f(grass_rung_along(shape, rung - 1u), grass_rung_along(shape, rung));
-    return mix(grass_spine_point(shape.spine, ends.x), grass_spine_point(shape.spine, ends.y), (along - ends.x) / (ends.y - ends.x));
+    return mix(
+        grass_spine_point(shape.spine, ends.x),
+        grass_spine_point(shape.spine, ends.y),
+        (along - ends.x) / (ends.y - ends.x),
+    );
 }
 
 fn spine_length(spine: GrassSpine) -> f32 {
@@ -38,7 +42,13 @@ fn copy_strips(@builtin(global_invocation_id) id: vec3u) {
     }
     let blade = grass_blades[grass_listed(bin, slot)];
     let shape = grass_shape(blade);
-    var facts = array(f32(grass_species(blade)), 2.0 * grass_half_width(shape.half_widths, 0.3), spine_length(shape.spine), shape.segments, 0.0);
+    var facts = array(
+        f32(grass_species(blade)),
+        2.0 * grass_half_width(shape.half_widths, 0.3),
+        spine_length(shape.spine),
+        shape.segments,
+        0.0,
+    );
     for (var index = 0u; index < 5u; index++) {
         strips[id.x].points[index] = vec4f(drawn_point(shape, f32(index) / 4.0), facts[index]);
     }
