@@ -67,5 +67,5 @@ mod latency;
 mod manual;
 
 pub use gpu::{GpuTimer, adapter_name, software_adapter};
-pub use harness::{Case, Row, Suite};
+pub use harness::{Case, Row, Suite, raise_clocks};
 pub use latency::timed;

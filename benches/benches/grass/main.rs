@@ -54,6 +54,9 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
         let Some(mut variant) = make(name, &mut world, &target) else {
             continue;
         };
+        if first_coverage.is_none() || with_pictures {
+            benches::raise_clocks(|| _ = variant.time_frame(&mut world, &target, &timer));
+        }
         let row = case.custom(name, |frames| {
             (0..frames)
                 .map(|_| variant.time_frame(&mut world, &target, &timer))

@@ -50,7 +50,8 @@ fn grow_slots(@builtin(global_invocation_id) id: vec3u) {
     let focal_length = 2.0 / (grass_view.own_pixel_size * f32(grass_view.size.y));
     let projected_height = focal_length * 0.5 * (height.x + height.y) / distance;
     let threshold = saturate(f32(spot.seed >> 8u) / 16777216.0 + select(HYSTERESIS, -HYSTERESIS, was_kept[slot] != 0u));
-    let is_kept = keep_probability(length(unclumped - grass_view.centre.xz), projected_height) >= max(threshold, 1e-6);
+    let probability = keep_probability(length(unclumped - grass_view.centre.xz), projected_height);
+    let is_kept = probability >= max(threshold, 1e-6);
     was_kept[slot] = u32(is_kept);
     if !is_kept {
         return;
@@ -62,7 +63,8 @@ fn grow_slots(@builtin(global_invocation_id) id: vec3u) {
     let normal = ground_normal(xz);
     let habitat = grass_habitat(root, normal, ground_presence(xz));
     let plant = grass_plant(0u, spot.seed, clump, habitat.noise.y);
-    let size = grass_strip_size(plant, 0u, habitat, mix(1.0, 4.0, smoothstep(15.0, 45.0, distance)));
+    let widening = mix(1.0, 4.0, smoothstep(15.0, 45.0, distance));
+    let size = grass_strip_size(plant, 0u, habitat, widening);
     let to_viewer = grass_towards(grass_view.viewer, root);
     let stance = GrassStance(root, grass_up(root), normal, to_viewer, size.scale);
     let forces = GrassForces(wind_velocity(root), grass_field.time, vec4f(0.0));
@@ -77,7 +79,7 @@ fn grow_slots(@builtin(global_invocation_id) id: vec3u) {
     );
     let elevation = grass_elevation_of_top(root, normal, habitat);
     let site = GrassSite(stance, habitat, elevation, grass_canopy(habitat, elevation, 1.0), forces.wind, 0.0);
-    let paint = grass_paint(plant, 0u, site, shape, 1.0);
+    let paint = grass_paint(plant, 0u, site, shape, GrassThinning(probability, widening, 1.0));
     survivors[STARTS[level] + atomicAdd(&draws[level].instance_count, 1u)] = grass_pack_blade(
         shape,
         paint,

@@ -148,7 +148,7 @@ fn grass_grow(id: u32) -> u32 {
     }
 
     let site = GrassSite(stance, habitat, elevation, canopy, forces.wind, forces.press.w);
-    let paint = grass_paint(plant, candidate.strip, site, shape, thinning.coverage);
+    let paint = grass_paint(plant, candidate.strip, site, shape, thinning);
     let canopy_top = grass_field.canopy_height * habitat.height - dot(shape.spine.root - root.position, up);
     grass_blades[id] = grass_pack_blade(shape, paint, canopy_top, candidate.species, tile.ring);
     if grass_view.motion_vectors != 0u {

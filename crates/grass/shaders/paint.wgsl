@@ -28,18 +28,18 @@ fn grass_lift(site: GrassSite, coverage: f32, segments: f32) -> GrassLift {
     return GrassLift(top, saturate((site.canopy.colour.a - seen) / max(top.a - seen, 0.02)));
 }
 
-fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape, coverage: f32) -> vec4u {
+fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape, thinning: GrassThinning) -> vec4u {
     let distance = grass_distance(site.stance.root);
-    let detail = grass_detail(grass_field.species[plant.species].visible_width, site.elevation, distance);
+    let detail = grass_detail(grass_field.species[plant.species].visible_width, site.elevation, distance, thinning.cut);
     let own = grass_colours(plant, strip, site.habitat.dryness);
-    let lift = grass_lift(site, coverage, shape.segments);
+    let lift = grass_lift(site, thinning.coverage, shape.segments);
     // A head owes nothing to its clump, and a petal is too bright to fade as early as a blade.
     let is_head = grass_is_head(plant, strip);
     let kept = select(detail, sqrt(detail), grass_is_petal(plant, strip));
     let lifted = select(lift.share, 0.0, is_head);
     let clump_shade = mix(vec3f(1.0), plant.clump_shade, select(grass_clump_detail(distance), 0.0, is_head));
     // Lifting flattens the gradient, so the plant's own shade makes up the contrast.
-    let missing = saturate(1.0 - coverage);
+    let missing = saturate(1.0 - thinning.coverage);
     let own_shade = mix(1.0, plant.shade.g, 5.0 * lifted * detail * missing);
     // The last blades take on the grain of the turf that follows them.
     let grain = mix(1.0, grass_grain(site.stance.root, distance, site.elevation), missing);

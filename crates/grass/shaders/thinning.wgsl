@@ -73,9 +73,11 @@ fn grass_thinning(width: f32, fullness: f32, distance: f32, scale: f32) -> Grass
 
 // The share of its own contrast that a blade keeps. A sample that stands for many blades shows one
 // of ours, which must be that much closer to the mean or it would shimmer. A low ray, whose sine of
-// `elevation` is small, meets only the thin tips, and a steep one sees blades end-on.
-fn grass_detail(width: f32, elevation: f32, distance: f32) -> f32 {
-    let shown = mix(0.21, 0.32, 4.0 * elevation * (1.0 - elevation)) * f32(grass_view.samples);
+// `elevation` is small, meets only the thin tips. A steep one sees a widened blade's whole gradient
+// at once, where it would have seen parts of several: `kept` is the share that thinning has left.
+fn grass_detail(width: f32, elevation: f32, distance: f32, kept: f32) -> f32 {
+    let spread = 0.5 * saturate(1.0 - kept) * smoothstep(0.5, 0.72, elevation);
+    let shown = mix(0.21, 0.36, saturate(2.2 * elevation)) * (1.0 - spread) * f32(grass_view.samples);
     let pixel_size = grass_pixel_size(distance) * min(grass_view.thinnest, 1.0);
     return sqrt(saturate(shown * width / pixel_size)) * grass_range_fade(distance);
 }

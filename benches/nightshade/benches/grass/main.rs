@@ -35,6 +35,7 @@ fn measure(case: &mut Case, gpu: &Gpu, walker: Walker) {
     let (blades, triangles) = count(gpu, walker);
     assert!(coverage > 0.5 && blades > 400_000, "the meadow is not full");
 
+    harness::raise_clocks(|| _ = gpu.time(whole.step(gpu)));
     let mut ground_times = [(); GROUND_FRAMES].map(|()| gpu.time(ground.step(gpu)));
     ground_times.sort();
     let ground_time = ground_times[GROUND_FRAMES / 2];
