@@ -15,7 +15,7 @@ const JPEG_QUALITY: u8 = 80;
 const PICTURES: [(&str, &str); 10] = [
     ("meadow", "--time 1"),
     ("low-sun", "--sun -42,6 --camera 2,-8,1.5,-34,2"),
-    ("close-up", "--sun -50,15 --camera -6,-4,0.75,-30,2"),
+    ("close-up", "--sun -50,15 --camera -6,-4,0.95,-30,-17"),
     ("gust", "--gust --time 2.4 --camera -6,-10,1.7,-12,0"),
     ("from-above", "--sun -70,16 --camera 40,40,26,-4,-13"),
     (
@@ -36,7 +36,7 @@ const PICTURES: [(&str, &str); 10] = [
     ),
     (
         "stylised",
-        "--preset stylised --sun 70,25 --camera 8,-100,1.7,8,1",
+        "--preset stylised --sun 70,25 --camera 8,-100,1.3,8,-7",
     ),
 ];
 

@@ -304,8 +304,8 @@ fn stylised() -> Settings {
         height: [0.35, 0.75],
         width: 0.03,
         curl: 0.55,
-        lush: Palette::new([0.002, 0.012, 0.012], [0.085, 0.24, 0.04]),
-        dry: Palette::new([0.008, 0.03, 0.01], [0.28, 0.33, 0.05]),
+        lush: Palette::new([0.002, 0.012, 0.012], [0.07, 0.27, 0.045]),
+        dry: Palette::new([0.008, 0.03, 0.01], [0.24, 0.4, 0.03]),
         ..Species::default()
     };
     let tuft = Species {
@@ -329,7 +329,7 @@ fn stylised() -> Settings {
         patch_size: 14.0,
         dryness: 0.42,
         variation: 0.5,
-        sheen: 0.55,
+        sheen: 0.25,
         style: Style::Stylised,
         species: vec![
             blade,
