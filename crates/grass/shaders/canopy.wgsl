@@ -5,16 +5,17 @@
 
 // The share of a leaf's area that a viewer sees, over all the ways it may face.
 const GRASS_SHOWN_AREA = 0.57;
-// Real tips stop more rays than evenly scattered leaves would: steep ones because they curl over,
-// and the lowest because the tallest patches take them all. They stop fewer when they gather in
-// clumps. These are fitted to the reference picture.
-fn grass_tip_stopping(elevation: f32) -> f32 {
-    return 1.18 + pow(elevation, 4.0) + 0.011 / (elevation + 0.005);
-}
 
-const GRASS_CLUMP_GAPS = 0.35;
-// Roots pulled into a tussock hide behind its tips.
-const GRASS_TUSSOCK_CROWDING = 1.8;
+// Real tips stop more rays than evenly scattered leaves would: steep ones because they curl over,
+// unless the plants are stiff, and the lowest because the tallest patches take them all. They stop
+// fewer when they gather in clumps. A tussock hides its roots from above, but shows them from the side.
+// The numbers are fitted to the reference picture.
+fn grass_tip_stopping(elevation: f32) -> f32 {
+    let curled = (1.18 + pow(elevation, 4.0) + 0.011 / (elevation + 0.005)) * mix(1.0, grass_field.arching, elevation);
+    let pull = grass_field.clump_pull;
+    let tussock = mix(1.0, 4.2 * elevation - 0.3, smoothstep(0.15, 0.45, pull));
+    return curled * (1.0 - 0.35 * grass_field.clump_likeness) * (1.0 + 1.8 * pull * pull * tussock);
+}
 
 struct GrassCanopy {
     // Albedo and occlusion.
@@ -45,10 +46,7 @@ fn grass_stand(habitat: GrassHabitat) -> u32 {
 fn grass_canopy(habitat: GrassHabitat, elevation: f32, coverage: f32) -> GrassCanopy {
     let path = GRASS_SHOWN_AREA / elevation * habitat.density * habitat.height * coverage;
     let size = vec2f(textureDimensions(grass_canopy_table));
-    let pull = grass_field.clump_pull;
-    let clumping = (1.0 - GRASS_CLUMP_GAPS * grass_field.clump_likeness) * (1.0 + GRASS_TUSSOCK_CROWDING * pull * pull);
-    let stopping = grass_tip_stopping(elevation) * clumping;
-    let column = grass_column_of_path(path * stopping) + 0.5;
+    let column = grass_column_of_path(path * grass_tip_stopping(elevation)) + 0.5;
     let row = f32(2u * grass_stand(habitat)) + 0.5;
     let lush = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row) / size, 0.0);
     let dry = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row + 1.0) / size, 0.0);

@@ -57,6 +57,8 @@ struct GrassField {
     widest: f32,
     // Multiplies the pixels that a quality allows, in a stand that is wider or denser than a meadow.
     coarseness: f32,
+    // How far the commonest plant bends, up to 1 for a meadow blade.
+    arching: f32,
     origin_altitude: f32,
     species_count: u32,
     seed: u32,

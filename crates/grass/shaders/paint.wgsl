@@ -51,10 +51,12 @@ fn grass_paint(plant: GrassPlant, strip: u32, site: GrassSite, shape: GrassShape
     let tip = grass_weathered(tip_colour * shade, site.habitat, sheen);
     // Lying flat, the whole blade is in the light.
     root.a = mix(root.a, tip.a, 0.55 * site.trampled);
+    // A round strip always faces the viewer, which the lighting's mean does not expect of a leaf.
+    let own_normal = select(grass_shows_one_face(shape, site.stance.to_viewer), 0.3, grass_is_round(plant, strip));
     return vec4u(
         grass_pack_colour(root),
         grass_pack_colour(tip),
         pack4x8snorm(vec4f(shape.side / GRASS_SIDE_SCALE, site.habitat.sunlight)),
-        pack4x8snorm(vec4f(site.stance.ground_normal, detail * grass_shows_one_face(shape, site.stance.to_viewer))),
+        pack4x8snorm(vec4f(site.stance.ground_normal, detail * own_normal)),
     );
 }

@@ -105,9 +105,10 @@ fn meadow() -> Settings {
             blade,
             arching,
             Species {
+                patchiness: 0.5,
                 curl: 0.45,
                 stiffness: 0.5,
-                ..stemmed(blade, 5.0, [0.7, 1.05], Shape::SeedHead(seeds))
+                ..stemmed(blade, 4.0, [0.7, 1.05], Shape::SeedHead(seeds))
             },
             stemmed(blade, 1.6, [0.5, 0.85], Shape::Flower(Head::default())),
             stemmed(blade, 1.6, [0.5, 0.8], Shape::Flower(BUTTERCUP)),
