@@ -25,6 +25,8 @@ pub struct Camera<'a> {
     /// cascade, or one between two eyes. This camera then only culls and draws. Views that
     /// overflow their budgets still thin the distance each for itself.
     pub detail: Option<&'a Camera<'a>>,
+    /// Another camera whose frustum culls in place of this one's, to look at culling from outside.
+    pub frustum: Option<&'a Camera<'a>>,
     /// Where the range is measured from, relative to the render origin. By default the eye or, for
     /// an orthographic camera, where its axis meets the origin's level or else its near plane.
     pub focus: Option<Vec3>,
@@ -41,6 +43,7 @@ impl Camera<'_> {
             size: size.into(),
             jitter: Vec2::ZERO,
             detail: None,
+            frustum: None,
             focus: None,
             occlusion: None,
         }

@@ -67,6 +67,7 @@ impl ViewUniform {
     ) -> Result<(Self, History), Error> {
         let own = Optics::new(camera)?;
         let detail = Optics::new(camera.detail.unwrap_or(camera))?;
+        let frustum = Optics::new(camera.frustum.unwrap_or(camera))?;
         let now = History {
             clip_from_world: own.clip_from_world,
             origin,
@@ -86,7 +87,7 @@ impl ViewUniform {
             raster_from_world: raster_from_world.as_mat4(),
             world_from_raster: world_from_raster.as_mat4(),
             depth_from_raster: (clip_from_world * world_from_raster).row(2).as_vec4(),
-            planes: own.culling_planes().map(|plane| plane.as_vec4()),
+            planes: frustum.culling_planes().map(|plane| plane.as_vec4()),
             near_plane: own.depth_planes()[0].as_vec4(),
             viewer: own.viewer().as_vec4(),
             detail_viewer: detail.viewer().as_vec4(),

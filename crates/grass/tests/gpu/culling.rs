@@ -161,6 +161,19 @@ fn jitter_shifts_the_picture_but_not_what_is_grown() {
 }
 
 #[test]
+fn frozen_culling_keeps_the_same_blades_while_the_camera_flies_on() {
+    let stage = stage(calm(), blades());
+    let frozen = eye_level();
+    let flown = Camera {
+        detail: Some(&frozen),
+        frustum: Some(&frozen),
+        ..grass_stage::camera(Vec3::new(9.0, 6.0, -4.0), 150.0, -30.0, 60.0, SIZE)
+    };
+    let expected = strips::seen(&stage, &frozen);
+    assert!(expected.len() > 1000 && expected == strips::seen(&stage, &flown));
+}
+
+#[test]
 fn stats_add_up_over_the_rings() {
     let stage = stage(calm(), blades());
     let mut view = view(&stage, Raster::default());

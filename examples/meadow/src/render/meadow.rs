@@ -163,6 +163,7 @@ impl Meadow {
         let eye = Camera {
             occlusion: Some(culler.bind_group()),
             detail: world.frozen_camera.map(|_| &detail),
+            frustum: world.frozen_camera.map(|_| &detail),
             ..Camera::new(views[EYE].view, views[EYE].projection, size)
         };
         let timings = timed.timings;
