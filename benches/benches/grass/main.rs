@@ -1,7 +1,8 @@
 //! Whole frames of grass, against the `wrapped-field` rival. `nightshade` has a package of its own.
 //!
 //! `hardware` uses no compute rasteriser, `default` is the library's untuned split, and `auto` is
-//! the split that frame-clock's tuner settles on. The ground is never timed.
+//! the split that frame-clock's tuner settles on. No time includes the ground, but the `peer-`
+//! cases also report whole frames as `with_ground_us`.
 
 mod cases;
 mod costs;

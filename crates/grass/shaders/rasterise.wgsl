@@ -1,6 +1,7 @@
 // The compute rasteriser. A hardware rasteriser spends most of its time on a thin blade setting up
 // triangles and shading the empty corners of 2 x 2 quads. This walks each segment's rows instead,
-// and records only which blade is nearest at each sample. `composite.wgsl` then shades a pixel once.
+// and records only which blade is nearest at each sample. `composite.wgsl` then shades a pixel once,
+// or twice where its samples lie far apart.
 
 // The rows touched, as two maxima that start from zero: from the bottom up, and from the top down.
 @group(0) @binding(22) var<storage, read_write> touched: array<atomic<u32>, 2>;

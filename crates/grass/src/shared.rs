@@ -188,7 +188,7 @@ impl Grass {
         .union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
 
     /// Compiles the compute pipelines, with the host's answers in them. That includes those of
-    /// either rasteriser, so that no switch stalls a frame.
+    /// either rasteriser, so that switching between them stalls no frame.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,

@@ -14,7 +14,7 @@ use gpu_scan::Report;
 use groups::Groups;
 use stats::StatsReader;
 pub use stats::{RingStats, Stats};
-use uniform::{History, RING_TILES, ViewUniform};
+use uniform::{History, ViewUniform};
 use visibility::Visibility;
 use wgpu::{CommandEncoder, ComputePass, RenderPass};
 
@@ -118,9 +118,9 @@ impl View {
             return Ok(());
         }
         let range = self.settings.quality.range;
-        let tile_count = match field.resources.mesh_tiles() {
-            0 => uniform::rings_for(range) * RING_TILES,
-            triangles => triangles,
+        let (tile_count, tiles_considered) = match field.resources.mesh_tiles() {
+            0 => uniform::ring_tiles(range),
+            triangles => (triangles, triangles),
         };
         let (uniform, history) = ViewUniform::new(
             &self.settings,
@@ -140,10 +140,7 @@ impl View {
                 draw_calls: (bins::COUNT - bins::FIRST_HARDWARE + self.composited().len()) as u32,
                 gpu_bytes: self.gpu_bytes() + field.gpu_bytes(),
                 range,
-                tiles_considered: match field.resources.mesh_tiles() {
-                    0 => uniform::ring_tiles_for(range),
-                    triangles => triangles,
-                },
+                tiles_considered,
                 ..Stats::default()
             };
             self.stats.request(encoder, &self.buffers, known);

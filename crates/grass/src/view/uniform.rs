@@ -12,13 +12,11 @@ pub(super) const RING_TILES: u32 = 32 * 32;
 /// Tiles from the eye to a ring's edge, at least.
 const RING_REACH: f32 = 15.0;
 
-pub(super) fn rings_for(range: f32) -> u32 {
-    1 + (range / RING_REACH).max(1.0).log2().ceil() as u32
-}
-
-/// Each ring but the first leaves a quarter of its square to the ring inside it.
-pub(super) fn ring_tiles_for(range: f32) -> u32 {
-    RING_TILES / 4 * (1 + 3 * rings_for(range))
+/// The tiles in the squares of the rings that reach `range`, and those of them that are considered:
+/// each ring but the first leaves a quarter of its square to the ring inside it.
+pub(super) fn ring_tiles(range: f32) -> (u32, u32) {
+    let rings = 1 + (range / RING_REACH).max(1.0).log2().ceil() as u32;
+    (rings * RING_TILES, RING_TILES / 4 * (1 + 3 * rings))
 }
 
 /// The camera as it was, for the next frame's motion vectors.
