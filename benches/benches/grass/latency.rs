@@ -17,6 +17,7 @@ use test_support::Gpu;
 const TEXEL_SIZE: f64 = 0.25;
 
 struct Host {
+    grass: Grass,
     field: Field,
     view: View,
     pipeline: Pipeline,
@@ -39,6 +40,7 @@ impl Host {
             (View::new(&field, settings).unwrap(), field)
         });
         let mut host = Self {
+            grass,
             field,
             view,
             pipeline,
@@ -63,6 +65,19 @@ impl Host {
             });
         };
         timed(work).1
+    }
+
+    /// Draws frames until another thread has compiled for `settings`.
+    fn slowest_frame_precompiling(&mut self, settings: &ViewSettings) -> Duration {
+        let grass = self.grass.clone();
+        std::thread::scope(|scope| {
+            let compiler = scope.spawn(|| grass.precompile(settings).unwrap());
+            let mut slowest = self.after(|_| {});
+            while !compiler.is_finished() {
+                slowest = slowest.max(self.after(|_| {}));
+            }
+            slowest
+        })
     }
 
     fn coverage(&self) -> f32 {
@@ -112,6 +127,11 @@ fn switch(case: &mut Case) {
     for (name, switch) in switches {
         let mut away = home;
         switch(&mut away);
+        if away.compaction != home.compaction {
+            host.after(|host| host.view.set_settings(home).unwrap());
+            let row = format!("slowest-frame-precompiling-{name}");
+            case.latency(&row, |_| host.slowest_frame_precompiling(&away));
+        }
         case.latency(name, |_| {
             host.after(|host| host.view.set_settings(home).unwrap());
             host.after(|host| host.view.set_settings(away).unwrap())

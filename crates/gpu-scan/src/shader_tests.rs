@@ -117,3 +117,24 @@ fn every_shader_translates() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
     assert_covered(&folder, &lines.collect());
 }
+
+#[test]
+fn a_switch_made_on_a_clone_on_another_thread_leaves_nothing_to_compile() {
+    let kernels = Kernels::new(&Gpu::full().device);
+    let [flags, output, reports] = [CAPACITIES[0]; 3].map(buffer);
+    let keep = Keep::Flags(flags.slice(..));
+    let descriptor =
+        CompactionDescriptor::new(CAPACITIES[0], keep, output.slice(..), reports.slice(..));
+    let mut compaction = Compaction::new(&kernels, &descriptor).unwrap();
+    let at_first = kernels.recipes().len();
+
+    let mut spare = compaction.clone();
+    let ahead = std::thread::spawn(move || spare.set_strategy(Strategy::Blelloch));
+    ahead.join().unwrap().unwrap();
+    let compiled = kernels.recipes().len();
+    assert!(compiled > at_first);
+    assert_eq!(compaction.strategy(), Strategy::Auto);
+
+    compaction.set_strategy(Strategy::Blelloch).unwrap();
+    assert_eq!(kernels.recipes().len(), compiled);
+}

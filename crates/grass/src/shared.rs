@@ -6,7 +6,8 @@ use wgpu::{BindGroupLayout, ComputePipeline, Features};
 
 use crate::layouts::Layouts;
 use crate::shader::{self, Part, Source};
-use crate::{Answer, Answers, PipelineError, bins, gpu, patches, wgsl};
+use crate::view::buffers;
+use crate::{Answer, Answers, Error, PipelineError, ViewSettings, bins, gpu, patches, wgsl};
 
 /// The pipelines that grow grass on one device, for one set of [`Answers`]. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -196,6 +197,14 @@ impl Grass {
     ) -> Result<Self, PipelineError> {
         let shared = shader::catching(device, || Shared::new(device, queue, answers))?;
         Ok(Self(Arc::new(shared)))
+    }
+
+    /// Compiles what a view would otherwise compile on first using `settings`: the pipelines for
+    /// its `compaction` at its budget. Call it on another thread, or while loading, and no frame
+    /// waits for the switch.
+    pub fn precompile(&self, settings: &ViewSettings) -> Result<(), Error> {
+        settings.check()?;
+        buffers::precompile(&self.0, settings)
     }
 
     /// The layout of the group that [`wgsl::turf`] reads: three uniforms, four textures and two samplers.

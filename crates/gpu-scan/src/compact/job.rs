@@ -18,7 +18,7 @@ const MAX_ITEM_SIZE: u32 = 1 << 16;
 const SPARSE_PARTS: u32 = 4;
 const BATCHES_PER_PART: u32 = 4;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Job {
     pub bins: u32,
     pub bin_capacity: u32,
@@ -32,7 +32,7 @@ pub(super) struct Job {
     settings: Binding,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Input {
     Flags,
     Bits,
@@ -40,7 +40,7 @@ pub(super) enum Input {
 }
 
 /// WGSL that defines `compact_mask`, and what it binds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Decision {
     input: Input,
     source: String,

@@ -16,8 +16,8 @@ use crate::wgsl::WorkgroupScan;
 use crate::{Error, Kernels, Operator, Scan};
 use job::Job;
 
-/// A compaction bound to its buffers, ready to record any number of times.
-#[derive(Debug)]
+/// A compaction bound to its buffers, ready to record any number of times. Clones share its buffers.
+#[derive(Clone, Debug)]
 pub struct Compaction {
     kernels: Kernels,
     job: Job,
@@ -26,7 +26,7 @@ pub struct Compaction {
 }
 
 /// One strategy's dispatches.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Plan {
     first: Step,
     scan: Option<Scan>,
@@ -85,7 +85,16 @@ impl Compaction {
 
     /// Changes the strategy, which allocates and may compile. Setting the current one costs nothing.
     ///
-    /// After an error the compaction is as it was.
+    /// After an error the compaction is as it was. So that no frame waits for the compiler, first
+    /// make the change on a clone, on another thread or while loading:
+    ///
+    /// ```no_run
+    /// # use gpu_scan::{Compaction, Strategy};
+    /// # fn ahead_of_time(compaction: &Compaction) {
+    /// let mut spare = compaction.clone();
+    /// std::thread::spawn(move || spare.set_strategy(Strategy::Atomic));
+    /// # }
+    /// ```
     pub fn set_strategy(&mut self, strategy: Strategy) -> Result<(), Error> {
         if strategy != self.strategy {
             self.plan = Plan::new(&self.kernels, &self.job, strategy)?;

@@ -75,8 +75,8 @@ impl<'a> ScanDescriptor<'a> {
     }
 }
 
-/// A scan bound to its buffers, ready to record any number of times.
-#[derive(Debug)]
+/// A scan bound to its buffers, ready to record any number of times. Clones share its buffers.
+#[derive(Clone, Debug)]
 pub struct Scan {
     capacity: u32,
     steps: Vec<Step>,

@@ -61,6 +61,45 @@ pub(super) fn check_binding(
     })
 }
 
+fn choices_bytes(settings: &ViewSettings) -> u64 {
+    u64::from(settings.quality.budget).next_multiple_of(4) * 4
+}
+
+fn compaction(
+    shared: &Shared,
+    settings: &ViewSettings,
+    [choices, fit, lists, reports]: [&Buffer; 4],
+) -> Result<gpu_scan::Compaction, Error> {
+    let (budget, keep) = (settings.quality.budget, Keep::Flags(choices.slice(..)));
+    let descriptor = CompactionDescriptor {
+        length: Some(fit.slice(Tally::CANDIDATES_OFFSET..)),
+        bins: &bins::arguments(),
+        strategy: settings.compaction,
+        ..CompactionDescriptor::new(budget, keep, lists.slice(..), reports.slice(..))
+    };
+    Ok(gpu_scan::Compaction::new(&shared.scan, &descriptor)?)
+}
+
+/// Builds the compaction on stand-in buffers. Its pipelines do not depend on the size of the lists.
+pub(crate) fn precompile(shared: &Shared, settings: &ViewSettings) -> Result<(), Error> {
+    Buffers::check_budget(&shared.device, settings)?;
+    let sizes = [
+        choices_bytes(settings),
+        Tally::FIT_BYTES,
+        4 * bins::COUNT as u64,
+        Report::offset(bins::COUNT),
+    ];
+    let buffers = sizes.map(|size| {
+        gpu::buffer(
+            &shared.device,
+            "grass stand-in",
+            size,
+            BufferUsages::STORAGE,
+        )
+    });
+    compaction(shared, settings, buffers.each_ref()).map(drop)
+}
+
 #[derive(Debug)]
 pub(super) struct Buffers {
     pub capacity: Capacity,
@@ -97,19 +136,12 @@ impl Buffers {
         let storage = |label, size| gpu::buffer(device, label, size, usage);
         let fit_usage = usage | BufferUsages::UNIFORM | BufferUsages::INDIRECT;
         let fit = gpu::buffer(device, "grass fit", Tally::FIT_BYTES, fit_usage);
-        let choices = storage("grass choices", budget.next_multiple_of(4) * 4);
+        let choices = storage("grass choices", choices_bytes(settings));
         let lists = storage("grass lists", budget * 4 * bins::COUNT as u64);
         let reports = Report::buffer(device, bins::COUNT);
-        let keep = Keep::Flags(choices.slice(..));
-        let descriptor = CompactionDescriptor {
-            length: Some(fit.slice(Tally::CANDIDATES_OFFSET..)),
-            bins: &bins::arguments(),
-            strategy: settings.compaction,
-            ..CompactionDescriptor::new(capacity.budget, keep, lists.slice(..), reports.slice(..))
-        };
         let moving = if capacity.motion_vectors { budget } else { 1 };
         Ok(Self {
-            compaction: gpu_scan::Compaction::new(&shared.scan, &descriptor)?,
+            compaction: compaction(shared, settings, [&choices, &fit, &lists, &reports])?,
             uniform: gpu::uniform_buffer(device, "grass view", ViewUniform::min_size().get()),
             tiles: storage("grass tiles", tiles * TILE_BYTES),
             tile_ends: storage("grass tile ends", tiles * 4),

@@ -99,6 +99,29 @@ fn every_compaction_gives_the_same_blades_and_picture() {
 }
 
 #[test]
+fn a_precompiled_switch_of_compaction_compiles_nothing() {
+    let mut stage = stage(Answers::default(), Settings::default());
+    let grass = stage.grass.clone();
+    // Only the debug text shows gpu-scan's cache.
+    let pipelines = || format!("{grass:?}").matches("Recipe {").count();
+    let mut view = view(&stage, Raster::Hardware);
+    let mut settings = *view.settings();
+    for compaction in [Compaction::Atomic, Compaction::Blelloch] {
+        settings.compaction = compaction;
+        let before = pipelines();
+        std::thread::scope(|scope| scope.spawn(|| grass.precompile(&settings)).join())
+            .unwrap()
+            .unwrap();
+        let ready = pipelines();
+        view.set_settings(settings).unwrap();
+        stage.photograph(&mut view, &eye_level(), 1);
+        assert!(before < ready && ready == pipelines());
+    }
+    settings.quality.budget = 0;
+    assert!(grass.precompile(&settings).is_err());
+}
+
+#[test]
 fn wide_atomics_and_bands_change_nothing() {
     // Room for the tiles, and for 45 of the 144 rows.
     let limits = wgpu::Limits {

@@ -45,6 +45,15 @@ pub fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, 
     (first(), second())
 }
 
+/// A page has no other thread, so work that can wait is left until it is needed.
+pub struct Background;
+
+impl Background {
+    pub fn start(_: impl FnOnce()) -> Self {
+        Self
+    }
+}
+
 pub fn complain(message: &str) {
     page::announce("failed", message);
 }

@@ -20,6 +20,21 @@ pub const HAS_FILES: bool = true;
 /// What is drawn when there is no display and no file was asked for.
 const FALLBACK_SCREENSHOT: &str = "meadow.png";
 
+/// Work on another thread. Dropping this waits for it, since a driver may crash if the process exits under it.
+pub struct Background(Option<std::thread::JoinHandle<()>>);
+
+impl Background {
+    pub fn start(work: impl FnOnce() + Send + 'static) -> Self {
+        Self(Some(std::thread::spawn(work)))
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.0.take().map(std::thread::JoinHandle::join);
+    }
+}
+
 pub fn run(mut args: Args) -> Result<()> {
     if args.is_headless() {
         return headless::run(&args);

@@ -19,9 +19,12 @@ mod tuning;
 
 use anyhow::{Result, ensure};
 use glam::{DVec3, UVec2};
+use gpu_scan::Strategy;
+use grass::ViewSettings;
 use terrain_hzb::{CullPipelines, GpuHeightfield, Tier};
 use wind_field::GpuWind;
 
+use self::cascades::NEAREST_REACH;
 use self::scene::Scene;
 use self::stage::Stage;
 use self::timings::{FrameTimes, Timed, Timings};
@@ -97,6 +100,30 @@ impl Renderer {
             tuning: Tuning::new()?,
             props_considered: world.props.all.len() as u32,
         })
+    }
+
+    /// A job for another thread, after which a switch of compaction has nothing left to compile.
+    pub fn precompilation(&self, settings: &Settings) -> impl FnOnce() + use<> {
+        let grass = self.stage.meadow.grass.clone();
+        let mut props = self.stage.props.spare_compaction();
+        let mut qualities = vec![
+            settings.quality,
+            ViewSettings::shadow(NEAREST_REACH).quality,
+        ];
+        qualities.extend(grass::Tier::ALL.map(grass::Tier::quality));
+        move || {
+            // The switch itself reports any error.
+            for compaction in [Strategy::Atomic, Strategy::Blelloch] {
+                _ = props.set_strategy(compaction);
+                for &quality in &qualities {
+                    _ = grass.precompile(&ViewSettings {
+                        quality,
+                        compaction,
+                        ..ViewSettings::default()
+                    });
+                }
+            }
+        }
     }
 
     /// For painting, saving and loading its maps.

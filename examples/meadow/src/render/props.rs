@@ -151,6 +151,11 @@ impl Props {
         Ok((self.lists.iter_mut()).try_for_each(|list| list.compaction.set_strategy(strategy))?)
     }
 
+    /// Shares its pipelines with every view's compaction.
+    pub fn spare_compaction(&self) -> Compaction {
+        self.lists[EYE].compaction.clone()
+    }
+
     /// Replaces a view's draws with what `culler` keeps.
     pub fn cull(
         &mut self,

@@ -36,6 +36,7 @@ pub struct Demo {
     is_occluded: bool,
     gpu: Gpu,
     renderer: Renderer,
+    _precompiling: platform::Background,
     gui: Gui,
     occlusion_map: egui::TextureId,
     hud: Hud,
@@ -102,6 +103,7 @@ impl Demo {
         platform::show(&window, asked_size.unwrap_or(usual_size.into()));
         let mut demo = Self {
             occlusion_map: gui.register(&gpu, renderer.occlusion_map()),
+            _precompiling: platform::Background::start(renderer.precompilation(&desk.settings)),
             renderer,
             gui,
             hud: Hud::default(),
