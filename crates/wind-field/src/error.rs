@@ -39,15 +39,11 @@ pub enum WindError {
         /// The number of velocities.
         velocities: usize,
     },
-    /// The effects cannot draw into the pass that was described.
+    /// A mistake in the ground's WGSL, or a pass that the effects cannot blend into. On the web
+    /// this goes to the device's error handler instead.
     #[cfg(feature = "gpu")]
-    #[error("the format {format:?} {problem}")]
-    UnusableFormat {
-        /// The colour or depth format.
-        format: wgpu::TextureFormat,
-        /// What is wrong with it.
-        problem: &'static str,
-    },
+    #[error("wgpu refused the effects: {0}")]
+    Pipeline(String),
     /// Only one of the effects' pipelines and their frame has a ground.
     #[cfg(feature = "gpu")]
     #[error("give the ground to both `EffectPipelines::new` and `EffectFrame`, or to neither")]

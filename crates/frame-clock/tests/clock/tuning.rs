@@ -112,7 +112,17 @@ fn timings_from_before_a_restart_are_ignored() {
 }
 
 #[test]
-fn no_choices_is_an_error() {
-    let error = Tuner::new(0..0, TunerSettings::default()).unwrap_err();
-    assert_eq!(error.field, "number of choices");
+fn a_bad_setting_or_number_of_choices_is_named() {
+    let good = TunerSettings::default();
+    #[rustfmt::skip]
+    let cases = [
+        (0, good, "number of choices"),
+        (u64::MAX, good, "number of choices"),
+        (2, TunerSettings { warm_up_frames: u32::MAX, ..good }, "warm_up_frames"),
+        (2, TunerSettings { probe_frames: 0, ..good }, "probe_frames"),
+        (2, TunerSettings { margin: f64::NAN, ..good }, "margin"),
+    ];
+    for (choices, settings, field) in cases {
+        assert_eq!(Tuner::new(0..choices, settings).unwrap_err().field, field);
+    }
 }

@@ -36,7 +36,7 @@ pub struct Predicate<'a> {
     /// It is called once for each index below the length, in no particular order.
     /// Names that begin with `compact` or `gpu_scan`, in any style of capitals, are taken.
     pub wgsl: &'a str,
-    /// Bindings 0, 1, 2 and so on of group 0. The compaction adds up to four storage buffers of its own.
+    /// Bindings 0, 1, 2 and so on of group 0. The compaction adds up to five storage buffers of its own.
     pub buffers: &'a [(wgpu::BufferBindingType, BufferSlice<'a>)],
     /// The layouts of groups 1, 2 and so on. Set those groups on the pass before recording.
     pub groups: &'a [&'a wgpu::BindGroupLayout],

@@ -77,9 +77,13 @@ impl Decision {
             }
             Keep::Predicate(predicate) => {
                 let bindings = (0..).zip(predicate.buffers).map(|(slot, &(ty, slice))| {
+                    let field = match ty {
+                        WRITE => "keep.buffers (read_write)",
+                        _ => "keep.buffers",
+                    };
                     let binding = match ty {
-                        BufferBindingType::Uniform => Binding::uniform(limits, "keep", slice),
-                        _ => Binding::storage(limits, "keep", slice, slice.size().max(WORD)),
+                        BufferBindingType::Uniform => Binding::uniform(limits, field, slice),
+                        _ => Binding::storage(limits, field, slice, slice.size().max(WORD)),
                     };
                     Ok((slot, ty, binding?))
                 });
@@ -113,11 +117,16 @@ impl Job {
         check_range("words of output", output.size / WORD, 1..=MAX_CAPACITY)?;
         let bin_capacity = bin_capacity as u32;
 
-        let inputs = || (decision.bindings.iter().map(|(.., binding)| binding)).chain(&payloads);
+        let deciding = |written: bool| {
+            let bindings = decision.bindings.iter();
+            bindings.filter_map(move |(_, ty, range)| ((*ty == WRITE) == written).then_some(range))
+        };
+        let read = || deciding(false).chain(&payloads);
+        let inputs = || read().chain(deciding(true));
         output.check_apart_from(inputs().chain(&length.stored).chain([&reports]))?;
         reports.check_apart_from(inputs())?;
-        for (.., written) in decision.bindings.iter().filter(|(_, ty, _)| *ty == WRITE) {
-            written.check_apart_from(payloads.iter().chain(&length.stored))?;
+        for written in deciding(true) {
+            written.check_apart_from(read().chain(&length.stored))?;
         }
 
         let settings = Settings::new(limits, descriptor.bins, bin_capacity)?;

@@ -2,7 +2,7 @@ use gpu_scan::{
     Arguments, Compaction, CompactionDescriptor, Emit, Error, Keep, MAX_CAPACITY, Predicate,
     Report, Scan, ScanDescriptor, Strategy,
 };
-use wgpu::BufferUsages;
+use wgpu::{BufferBindingType, BufferUsages};
 
 use crate::BASELINE;
 
@@ -63,12 +63,20 @@ fn a_bad_compaction_names_the_field_and_the_cause() {
         item_size,
     };
     let anything = Keep::Predicate(Predicate::default());
+    let [read, write] = [true, false].map(|read_only| BufferBindingType::Storage { read_only });
+    let reads_what_it_writes = Keep::Predicate(Predicate {
+        wgsl: "fn keep(index: u32) -> bool { return true; }",
+        buffers: &[(read, flags.slice(..256)), (write, flags.slice(256..))],
+        groups: &[],
+    });
     #[rustfmt::skip]
     let cases = [
         (CompactionDescriptor { output: flags.slice(..), ..good },
             "`output` is written to, so it cannot share a buffer with `keep`"),
         (CompactionDescriptor { reports: flags.slice(256..), ..good },
             "`reports` is written to, so it cannot share a buffer with `keep`"),
+        (CompactionDescriptor { keep: reads_what_it_writes, ..good },
+            "`keep.buffers (read_write)` is written to, so it cannot share a buffer with `keep.buffers`"),
         (CompactionDescriptor { bins: &[], ..good },
             "`bins.len()` is 0, but must be from 1 to 8"),
         (CompactionDescriptor { bins: &[Arguments::None; 9], ..good },

@@ -1,6 +1,8 @@
+use std::task::{Context, Poll, Waker};
+
 use wgpu::{
-    BindGroupLayout, BufferBindingType, ComputePipeline, Device, Features, PrimitiveTopology,
-    RenderPipeline, ShaderStages, TextureFormat, TextureFormatFeatureFlags,
+    BindGroupLayout, BufferBindingType, ComputePipeline, Device, PrimitiveTopology, RenderPipeline,
+    ShaderStages, TextureFormat,
 };
 
 use super::{GpuWind, buffer_layout};
@@ -41,7 +43,7 @@ pub struct EffectTarget {
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
     /// Given a bind group index, WGSL that defines `fn ground_height(xz: vec2f) -> f32`, in metres
-    /// from the render origin.
+    /// from the render origin. Begin its other names with `ground`, or a prefix of your own.
     pub wgsl: &'a dyn Fn(u32) -> String,
     /// The layout of what that WGSL reads, visible to compute shaders.
     pub layout: &'a BindGroupLayout,
@@ -69,7 +71,25 @@ impl EffectPipelines {
         wind: &GpuWind,
         ground: Option<Ground>,
     ) -> Result<Self, WindError> {
-        target.validate(device.features())?;
+        let compile = || Self::compile(device, target, wind, ground);
+        // A browser answers only later, so there it is left to the device's error handler.
+        if cfg!(target_family = "wasm") {
+            return Ok(compile());
+        }
+        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let pipelines = compile();
+        match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Some(error)) => Err(WindError::Pipeline(error.to_string())),
+            _ => Ok(pipelines),
+        }
+    }
+
+    fn compile(
+        device: &Device,
+        target: &EffectTarget,
+        wind: &GpuWind,
+        ground: Option<Ground>,
+    ) -> Self {
         let uniform = BufferBindingType::Uniform;
         let [written, read] =
             [false, true].map(|read_only| BufferBindingType::Storage { read_only });
@@ -82,11 +102,12 @@ impl EffectPipelines {
         let view_layout = buffer_layout(device, "wind effects view", &[shading]);
 
         let ground_wgsl = ground.map_or(FLAT_GROUND.into(), |ground| (ground.wgsl)(GROUND_GROUP));
-        let source = [UPDATE_WGSL, &wind.wgsl(WIND_GROUP), &ground_wgsl].join("\n");
+        // The ground goes first, so that errors give its own line numbers.
+        let source = [&ground_wgsl, UPDATE_WGSL, &wind.wgsl(WIND_GROUP)].join("\n");
         let groups = [&update_layout, wind.layout()].into_iter();
         let update = Program::new(device, &source, groups.chain(ground.map(|it| it.layout)));
         let draw = Program::new(device, DRAW_WGSL, [&draw_layout, &view_layout]);
-        Ok(Self {
+        Self {
             update_pollen: update.compute("update_pollen"),
             update_streaks: update.compute("update_streaks"),
             draw_pollen: draw.render("pollen", PrimitiveTopology::TriangleList, target),
@@ -95,30 +116,6 @@ impl EffectPipelines {
             draw_layout,
             view_layout,
             has_ground: ground.is_some(),
-        })
-    }
-}
-
-impl EffectTarget {
-    fn validate(&self, features: Features) -> Result<(), WindError> {
-        // With this feature the adapter may allow more, and only wgpu can tell.
-        if features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
-            return Ok(());
-        }
-        let flags = |format: TextureFormat| format.guaranteed_format_features(features).flags;
-        let refuse = |format, problem| Err(WindError::UnusableFormat { format, problem });
-        let color = self.color_format;
-        if !flags(color).contains(TextureFormatFeatureFlags::BLENDABLE) {
-            return refuse(color, "cannot be blended on this device");
-        }
-        let depth = self.depth_stencil.as_ref().map(|state| state.format);
-        if let Some(format) = depth.filter(|format| !format.is_depth_stencil_format()) {
-            return refuse(format, "is not a depth format");
-        }
-        let mut formats = [color].into_iter().chain(depth);
-        match formats.find(|&format| !flags(format).sample_count_supported(self.sample_count)) {
-            Some(format) => refuse(format, "does not allow this `sample_count` on this device"),
-            None => Ok(()),
         }
     }
 }

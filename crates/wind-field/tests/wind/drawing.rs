@@ -3,7 +3,9 @@ use glam::{Mat4, Vec4, Vec4Swizzles};
 use test_support::{Gpu, Picture};
 use wgpu::CompareFunction::{Greater, Less};
 use wgpu::TextureFormat;
-use wind_field::{Camera, EffectPipelines, EffectSettings, EffectView, GpuWind};
+use wind_field::{
+    Camera, EffectPipelines, EffectSettings, EffectTarget, EffectView, GpuWind, Ground, WindError,
+};
 
 use crate::scene::*;
 use crate::shader::map_on_gpu;
@@ -107,19 +109,53 @@ fn a_strip_widens_at_a_bend_to_keep_its_width() {
     }
 }
 
+fn refusal(gpu: &Gpu, target: &EffectTarget, ground: Option<Ground>) -> String {
+    let result = EffectPipelines::new(&gpu.device, target, &GpuWind::new(&gpu.device), ground);
+    match result.unwrap_err() {
+        WindError::Pipeline(message) => message,
+        other => panic!("{other}"),
+    }
+}
+
 #[test]
-fn an_unusable_pass_or_camera_is_named_before_wgpu_sees_it() {
-    let gpu = Gpu::baseline();
+fn an_unusable_pass_is_named_whatever_the_devices_features() {
+    let features = wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+    let adapter_specific = Gpu::new(features, Default::default());
     let mut wrong_depth = target(TextureFormat::Bgra8Unorm, Less, 1);
     wrong_depth.depth_stencil.as_mut().unwrap().format = TextureFormat::R32Float;
     for (target, cause) in [
-        (target(TextureFormat::Rgba32Float, Less, 1), "blended"),
-        (target(TextureFormat::Bgra8Unorm, Less, 3), "sample_count"),
-        (wrong_depth, "not a depth format"),
+        (target(TextureFormat::Rgba8Uint, Less, 1), "not blendable"),
+        (target(TextureFormat::Bgra8Unorm, Less, 3), "count 3"),
+        (wrong_depth, "R32Float"),
     ] {
-        let result = EffectPipelines::new(&gpu.device, &target, &GpuWind::new(&gpu.device), None);
-        assert!(result.unwrap_err().to_string().contains(cause));
+        for gpu in [Gpu::baseline(), &adapter_specific] {
+            let message = refusal(gpu, &target, None);
+            assert!(message.contains(cause), "{message}");
+        }
     }
+}
+
+#[test]
+fn a_mistake_in_the_ground_is_reported_at_its_own_line() {
+    let gpu = Gpu::baseline();
+    let ground = Ground {
+        wgsl: &|_| "fn ground_height(xz: vec2f) -> f32 {\n    return hieght;\n}".into(),
+        layout: &gpu.storage_layout(wgpu::ShaderStages::COMPUTE, 1),
+    };
+    let message = refusal(
+        gpu,
+        &target(TextureFormat::Bgra8Unorm, Less, 1),
+        Some(ground),
+    );
+    assert!(
+        message.contains("hieght") && message.contains(":2:"),
+        "{message}"
+    );
+}
+
+#[test]
+fn an_unusable_camera_is_named() {
+    let gpu = Gpu::baseline();
     let mut view = EffectView::new(&gpu.device, &Scene::flat().pipelines);
     for projection in [Mat4::NAN, Mat4::ZERO] {
         let camera = Camera {

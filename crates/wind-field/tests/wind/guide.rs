@@ -70,6 +70,16 @@ fn reaching_the_target_clears_it_and_the_gust_dies_away() {
 }
 
 #[test]
+fn clearing_the_target_lets_the_gust_die_away_without_an_arrival() {
+    let mut wind = guided();
+    wind.advance(seconds(1.0));
+    wind.clear_target();
+    assert!(wind.target().is_none() && !wind.track_player(NORTH));
+    wind.advance(seconds(1.25));
+    assert!((wind.gust_strength() - 0.5).abs() < 1e-4);
+}
+
+#[test]
 fn a_gust_plays_the_same_at_any_frame_rate() {
     let points = scatter(DVec3::ZERO, 100.0, 100);
     let mut winds = [(guided(), 30), (guided(), 144), (guided(), 6)];
