@@ -47,18 +47,56 @@ fn main() {
         });
     }
 
-    suite.case("tuner", |case| {
-        let mut tuner = Tuner::new([9, 8, 5, 7], Default::default()).expect("valid settings");
-        let mut frame = 0;
-        let mut tune = || {
-            frame += 1;
-            let milliseconds = tuner.choose(frame);
-            tuner.report(frame, Duration::from_millis(milliseconds));
-        };
-        (0..100).for_each(|_| tune());
-        case.cpu("frame-clock", tune);
-        assert_eq!(tuner.best(), 5);
-    });
+    let counts = |counts: [usize; 3]| counts.map(|count| (count, count));
+    suite.sweep("tuner", counts([2, 4, 40]), tune);
+    suite.sweep("monitored-frame", counts([1, 10, 100]), monitor);
+}
+
+/// One frame of tuning among `choices`, of which the last is the fastest.
+fn tune(case: &mut Case, choices: usize) {
+    let times = (1..=choices as u64).rev().map(Duration::from_millis);
+    let mut tuner = Tuner::new(times, Default::default()).expect("valid settings");
+    let mut frame = 0;
+    let mut tune = || {
+        frame += 1;
+        let time = tuner.choose(frame);
+        tuner.report(frame, time);
+    };
+    (0..1000).for_each(|_| tune());
+    case.cpu("frame-clock", tune);
+    assert_eq!(tuner.best(), Duration::from_millis(1));
+}
+
+/// All that a host calls in a frame: settings, wait, tick, both times and `counters` counters.
+fn monitor(case: &mut Case, counters: usize) {
+    let names: Vec<_> = (0..counters)
+        .map(|index| format!("counter {index}"))
+        .collect();
+    let (mut clock, mut now) = (FrameClock::default(), Duration::ZERO);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut frame = || {
+        now += Duration::from_secs(1) / 60;
+        clock
+            .set_settings(black_box(Settings::default()))
+            .expect("valid settings");
+        now += clock.wait(now);
+        black_box(clock.tick(now));
+        clock.record_cpu(Duration::from_micros(random.u64(..9000)));
+        clock.record_gpu(Duration::from_micros(random.u64(..9000)));
+        names
+            .iter()
+            .for_each(|name| clock.record(name, random.f64()));
+    };
+    (0..100).for_each(|_| frame());
+    case.cpu("frame-clock", frame);
+    assert_eq!(
+        clock
+            .snapshot()
+            .expect("a second has passed")
+            .counters()
+            .count(),
+        counters
+    );
 }
 
 /// Starts on a refresh, which leaves an accumulator on the edge of a step: its worst phase.

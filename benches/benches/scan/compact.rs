@@ -1,8 +1,8 @@
 //! Compaction cases.
 
-use benches::Case;
+use benches::{Case, timed};
 use gpu_scan::{
-    Arguments, Compaction, CompactionDescriptor, Emit, Keep, Kernels, Report, Strategy,
+    Arguments, Compaction, CompactionDescriptor, Emit, Keep, Kernels, Predicate, Report, Strategy,
 };
 use rayon::prelude::*;
 use test_support::Gpu;
@@ -35,6 +35,7 @@ struct Target {
     output: Buffer,
     reports: Buffer,
     expected: Vec<u32>,
+    item_words: usize,
 }
 
 impl Target {
@@ -43,6 +44,7 @@ impl Target {
             output: zeroed(room),
             reports: Report::buffer(&Gpu::full().device, gpu_scan::MAX_BINS),
             expected,
+            item_words: 1,
         }
     }
 
@@ -53,11 +55,16 @@ impl Target {
 
     fn check(&self, variant: &str, count: u32, ordered: bool) {
         assert_eq!(
-            count as usize,
+            count as usize * self.item_words,
             self.expected.len(),
             "`{variant}` miscounted"
         );
         check_and_clear(variant, &self.output, &self.expected, ordered);
+    }
+
+    fn check_reported(&self, variant: &str, strategy: Strategy) {
+        let count = Gpu::full().read::<Report>(&self.reports)[0].count;
+        self.check(variant, count, strategy != Strategy::Atomic);
     }
 
     fn time_strategies(
@@ -78,8 +85,7 @@ impl Target {
             timing.time(case, &variant, |encoder| {
                 compaction.record(&mut begin_pass(encoder))
             });
-            let count = Gpu::full().read::<Report>(&self.reports)[0].count;
-            self.check(&variant, count, strategy != Strategy::Atomic);
+            self.check_reported(&variant, strategy);
         }
     }
 }
@@ -128,6 +134,57 @@ pub fn values(
         textbook.record(encoder);
     });
     target.check("atomic-per-item", gpu.read(&counter)[0], false);
+}
+
+/// `Compaction::new` with each strategy. The first compiles, and the rest only allocate and bind.
+pub fn creation(case: &mut Case, flags: &[u32]) {
+    let (gpu, target) = (
+        Gpu::full(),
+        Target::new(flags.len(), indices_with(flags, 1)),
+    );
+    let input = gpu.storage(flags);
+    for (name, strategy) in STRATEGIES {
+        let descriptor = CompactionDescriptor {
+            strategy,
+            ..target.descriptor(flags.len(), Keep::Flags(input.slice(..)))
+        };
+        let kernels = Kernels::new(&gpu.device);
+        let create = || Compaction::new(&kernels, &descriptor).expect("a valid descriptor");
+        case.latency(name, |_| timed(create).1);
+        gpu.run(|encoder| create().record(&mut begin_pass(encoder)));
+        target.check_reported(name, strategy);
+    }
+}
+
+/// A predicate decides, and payloads of 16 bytes come out.
+pub fn particles(case: &mut Case, kernels: &Kernels, length: usize) {
+    let words = random_words(length * 4);
+    let kept = words.par_chunks(4).filter(|particle| particle[3] % 2 == 1);
+    let target = Target {
+        item_words: 4,
+        ..Target::new(words.len(), kept.flatten_iter().copied().collect())
+    };
+    let particles = Gpu::full().storage(&words);
+    let read_only = wgpu::BufferBindingType::Storage { read_only: true };
+    let keep = Keep::Predicate(Predicate {
+        wgsl: "@group(0) @binding(0) var<storage> particles: array<vec4u>;
+               fn keep(index: u32) -> bool { return particles[index].w % 2u == 1u; }",
+        buffers: &[(read_only, particles.slice(..))],
+        groups: &[],
+    });
+    let descriptor = CompactionDescriptor {
+        emit: Emit::Payloads {
+            payloads: particles.slice(..),
+            item_size: 16,
+        },
+        ..target.descriptor(length, keep)
+    };
+    let compaction = Compaction::new(kernels, &descriptor).expect("a valid descriptor");
+    Timing::Gpu.time(case, "auto", |encoder| {
+        let recorded = compaction.record_first(&mut begin_pass(encoder), length as u32);
+        recorded.expect("the length is the capacity");
+    });
+    target.check_reported("auto", Strategy::Auto);
 }
 
 /// Packed bits in, indices out.

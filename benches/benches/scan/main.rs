@@ -7,7 +7,7 @@ mod scan;
 
 use std::time::Instant;
 
-use benches::{Case, Suite, software_adapter};
+use benches::{Case, Suite, software_adapter, timed};
 use gpu_scan::Kernels;
 use lampshade::{Compactor, Scanner};
 use rayon::prelude::*;
@@ -138,6 +138,17 @@ fn main() {
     let sizes = || lengths.iter().copied().map(labelled);
     let contenders = &mut Contenders::new();
 
+    // Small, usual and ten times that.
+    let usual = if software_adapter() { 1 << 16 } else { 1 << 20 };
+    let three_sizes = || [1 << 10, usual, 10 * usual].map(labelled);
+
+    // First, so that `first_us` is without the driver's cache on a new machine.
+    suite.sweep("create", three_sizes(), |case, length| {
+        let device = &Gpu::full().device;
+        case.latency("kernels", |_| timed(|| Kernels::new(device)).1);
+        scan::creation(case, &Kernels::new(device), length);
+        compact::creation(case, &random_flags(length, 50, 1));
+    });
     suite.sweep("scan", sizes(), |case, length| {
         scan::sums(case, Timing::Gpu, contenders, length)
     });
@@ -153,6 +164,13 @@ fn main() {
     let powers = sizes().filter(|&(_, length)| length >= 1 << 20 && length.is_power_of_two());
     suite.sweep("compact-bits", powers, |case, length| {
         compact::bits(case, contenders.kernels(), &random_flags(length, 50, 1));
+    });
+
+    suite.sweep("compact-particles", three_sizes(), |case, length| {
+        compact::particles(case, contenders.kernels(), length);
+    });
+    suite.case("scan-max", |case| {
+        scan::maxima(case, contenders.kernels(), middle)
     });
 
     // Plotted against the percentage kept.

@@ -1,7 +1,7 @@
 //! Scan cases.
 
-use benches::Case;
-use gpu_scan::{Element, Scan, ScanDescriptor};
+use benches::{Case, timed};
+use gpu_scan::{Element, Kernels, Operator, Scan, ScanDescriptor};
 use test_support::Gpu;
 
 use crate::kernels::{Kernel, check_and_clear};
@@ -10,6 +10,36 @@ use crate::{Contenders, Timing, begin_pass, random_words, zeroed};
 fn exclusive_sums<T: Copy + Default>(items: &[T], add: impl Fn(T, T) -> T) -> Vec<T> {
     let step = |sum: &mut T, &item| Some(std::mem::replace(sum, add(*sum, item)));
     items.iter().scan(T::default(), step).collect()
+}
+
+/// `Scan::new` for a sum. The first compiles, and the rest only allocate and bind.
+pub fn creation(case: &mut Case, kernels: &Kernels, length: usize) {
+    let (input, output) = (zeroed(length), zeroed(length));
+    let descriptor = ScanDescriptor::new(length as u32, input.slice(..), output.slice(..));
+    let create = || Scan::new(kernels, &descriptor).expect("a valid descriptor");
+    case.latency("scan", |_| timed(create).1);
+}
+
+/// Inclusive `i32` maxima, which have no subgroup scan.
+pub fn maxima(case: &mut Case, kernels: &Kernels, length: usize) {
+    let mut words = random_words(length);
+    let (input, output) = (Gpu::full().storage(&words), zeroed(length));
+    let descriptor = ScanDescriptor {
+        element: Element::I32,
+        operator: Operator::Max,
+        inclusive: true,
+        ..ScanDescriptor::new(length as u32, input.slice(..), output.slice(..))
+    };
+    let scan = Scan::new(kernels, &descriptor).expect("a valid descriptor");
+    Timing::Gpu.time(case, "auto", |encoder| {
+        scan.record(&mut begin_pass(encoder))
+    });
+    let mut most = i32::MIN;
+    for word in &mut words {
+        most = most.max(word.cast_signed());
+        *word = most.cast_unsigned();
+    }
+    check_and_clear("auto", &output, &words, true);
 }
 
 /// Exclusive sums. `f32` is ours alone, and shows what its fixed order costs.

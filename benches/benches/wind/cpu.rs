@@ -1,8 +1,10 @@
 use std::hint::black_box;
+use std::time::Duration;
 
-use benches::Suite;
+use benches::{Case, Suite};
 use fastnoise_lite::{FastNoiseLite, NoiseType};
 use glam::{DVec3, Vec3};
+use wind_field::{MAX_SOURCES, Source, Wind};
 
 use crate::{FRAME, gusting, places};
 
@@ -36,11 +38,45 @@ pub fn run(suite: &mut Suite) {
         assert!(points.iter().map(|&at| wind.velocity(at)).eq(velocities));
     });
 
-    suite.case("advance", |case| {
-        let mut wind = gusting(0);
-        let before = wind.velocity(DVec3::ZERO);
-        case.cpu("wind-field", || wind.advance(FRAME));
-        assert!(wind.velocity(DVec3::ZERO).distance(before) > 0.0);
+    // A minute is the most that one call takes step by step.
+    let minute = Duration::from_secs(60);
+    for (name, rotors, delta) in [
+        ("frame", 0, FRAME),
+        ("32-sources", 32, FRAME),
+        ("minute", 0, minute),
+    ] {
+        suite.case(&format!("advance/{name}"), |case| {
+            let mut wind = gusting(rotors);
+            let before = wind.velocity(DVec3::ZERO);
+            case.cpu("wind-field", || wind.advance(delta));
+            assert!(wind.velocity(DVec3::ZERO).distance(before) > 0.0);
+        });
+    }
+
+    suite.case("edit", edit);
+}
+
+/// Each change, made to a wind with one source's room to spare.
+fn edit(case: &mut Case) {
+    let mut wind = gusting(MAX_SOURCES - 1);
+    let mut settings = wind.settings();
+    case.cpu("Wind::new", || {
+        Wind::new(black_box(settings)).expect("valid settings")
+    });
+    case.cpu("set_settings", || {
+        settings.seed = settings.seed.wrapping_add(1);
+        wind.set_settings(settings).expect("valid settings");
+    });
+    case.cpu("guide-and-arrive", || {
+        let target = black_box(DVec3::X * 50.0);
+        wind.guide(DVec3::ZERO, target).expect("a distant target");
+        assert!(wind.track_player(target));
+    });
+    let rotor = Source::downwash(DVec3::ZERO, 15.0, 10.0);
+    let id = wind.add_source(rotor).expect("room for the source");
+    case.cpu("set_source", || {
+        wind.set_source(id, black_box(rotor))
+            .expect("a live source")
     });
 }
 

@@ -1,4 +1,4 @@
-use benches::Suite;
+use benches::{Case, Suite, timed};
 use glam::camera::rh::{proj::directx, view};
 use glam::{DVec2, DVec3, UVec2, Vec3, Vec4, Vec4Swizzles};
 use terrain_hzb::{GpuHeightfield, Heightfield, Placement};
@@ -17,50 +17,86 @@ const TARGET: EffectTarget = EffectTarget {
 };
 
 pub fn run(suite: &mut Suite) {
-    for (name, motes, streaks) in [("default", 4096, 12), ("64-times", 64 * 4096, 64 * 12)] {
+    suite.case("effects-start", start);
+    let sizes = [
+        ("few", 64, 4),
+        ("default", 4096, 12),
+        ("64-times", 64 * 4096, 64 * 12),
+    ];
+    for (name, motes, streaks) in sizes {
+        let mut settings = EffectSettings::default();
+        (settings.pollen.count, settings.streaks.count) = (motes, streaks);
         suite.case(&format!("effects-update/{name}"), |case| {
-            let mut settings = EffectSettings::default();
-            (settings.pollen.count, settings.streaks.count) = (motes, streaks);
-            let mut scene = Scene::new(settings);
-            case.gpu_frames("wind-field", |encoder| scene.update(encoder));
-            scene.assert_above_ground();
+            update(case, settings)
+        });
+        suite.case(&format!("effects-draw-1080p/{name}"), |case| {
+            draw(case, settings)
         });
     }
+}
 
-    suite.case("effects-draw/1080p", |case| {
-        let (gpu, mut scene) = (Gpu::full(), Scene::new(EffectSettings::default()));
-        gpu.run(|encoder| scene.update(encoder));
-        let camera = Camera {
-            view: view::look_at_mat4(Vec3::new(0.0, 3.0, 5.0), Vec3::Y * 2.0, Vec3::Y),
-            projection: directx::perspective_infinite_reverse(1.05, 16.0 / 9.0, 0.1),
-            viewport_height: 1080,
-            light: Vec3::ONE,
-            to_sun: Vec3::NEG_Z,
+/// Runs before the others, so that `first_us` is without the driver's cache on a new machine.
+fn start(case: &mut Case) {
+    let device = &Gpu::full().device;
+    case.latency("GpuWind::new", |_| timed(|| GpuWind::new(device)).1);
+    let wind = GpuWind::new(device);
+    let compile = || EffectPipelines::new(device, &TARGET, &wind, None).expect("a usable target");
+    case.latency("EffectPipelines::new", |_| timed(compile).1);
+}
+
+fn update(case: &mut Case, settings: EffectSettings) {
+    let (gpu, mut scene) = (Gpu::full(), Scene::new(settings));
+    case.latency("Effects::new-and-frame", |_| {
+        let restart = || {
+            let effects = Effects::new(&gpu.device, &scene.pipelines, settings);
+            scene.effects = effects.expect("valid settings");
+            gpu.run(|encoder| scene.update(encoder));
         };
-        let mut view = EffectView::new(&gpu.device, &scene.pipelines);
-        view.prepare(&gpu.queue, &camera).expect("a valid camera");
-        let picture = gpu.target([1920, 1080], TARGET.color_format, 1);
-        let descriptor = wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &picture.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Load,
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        };
-        let row = case.gpu_frames("wind-field", |encoder| {
-            let mut pass = encoder.begin_render_pass(&descriptor);
-            scene.effects.draw(&mut pass, &view);
-        });
-        let pixels = gpu.read_texture::<u64>(&picture);
-        let covered = pixels.iter().filter(|&&pixel| pixel != 0).count();
-        assert!(covered > 10_000, "{covered} pixels");
-        row.figure("pixels", covered);
+        timed(restart).1
     });
+    case.latency("recording", |_| {
+        gpu.run(|encoder| timed(|| scene.update(encoder)).1)
+    });
+    case.gpu_frames("wind-field", |encoder| scene.update(encoder));
+    scene.assert_above_ground();
+}
+
+fn draw(case: &mut Case, settings: EffectSettings) {
+    let (gpu, mut scene) = (Gpu::full(), Scene::new(settings));
+    gpu.run(|encoder| scene.update(encoder));
+    let camera = Camera {
+        view: view::look_at_mat4(Vec3::new(0.0, 3.0, 5.0), Vec3::Y * 2.0, Vec3::Y),
+        projection: directx::perspective_infinite_reverse(1.05, 16.0 / 9.0, 0.1),
+        viewport_height: 1080,
+        light: Vec3::ONE,
+        to_sun: Vec3::NEG_Z,
+    };
+    let mut view = EffectView::new(&gpu.device, &scene.pipelines);
+    view.prepare(&gpu.queue, &camera).expect("a valid camera");
+    let picture = gpu.target([1920, 1080], TARGET.color_format, 1);
+    let descriptor = wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &picture.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Load,
+                store: wgpu::StoreOp::Store,
+            },
+        })],
+        ..Default::default()
+    };
+    let row = case.gpu_frames("wind-field", |encoder| {
+        let mut pass = encoder.begin_render_pass(&descriptor);
+        scene.effects.draw(&mut pass, &view);
+    });
+    let pixels = gpu.read_texture::<u64>(&picture);
+    let covered = pixels.iter().filter(|&&pixel| pixel != 0).count();
+    assert!(
+        covered > 3 * settings.pollen.count as usize,
+        "{covered} pixels"
+    );
+    row.figure("pixels", covered);
 }
 
 /// A gust over rolling hills.

@@ -19,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 /// A million calls of `wind_velocity`, each written out.
 pub fn run(suite: &mut Suite) {
-    for (name, rotors) in [("ambient", 0), ("4-sources", 4)] {
+    for (name, rotors) in [("ambient", 0), ("4-sources", 4), ("32-sources", 32)] {
         suite.case(&format!("shader-2^20/{name}"), |case| {
             let (Gpu { device, queue }, wind) = (Gpu::full(), gusting(rotors));
             let mut gpu_wind = GpuWind::new(device);
