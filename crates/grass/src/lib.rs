@@ -6,6 +6,7 @@ mod camera;
 mod error;
 mod field;
 mod gpu;
+mod kernels;
 mod layouts;
 mod maps;
 mod patches;

@@ -119,3 +119,21 @@ pub(crate) fn catching<T>(
         (created, _) => created,
     }
 }
+
+/// Runs each job on a thread of its own, since a driver with a cold cache takes about 0.1 s a pipeline.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn side_by_side<J: Send, T: Send>(jobs: Vec<J>, run: impl Fn(J) -> T + Sync) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter(jobs.into_iter().map(|job| scope.spawn(|| run(job))));
+        let results = threads.into_iter().map(|thread| thread.join());
+        results
+            .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}
+
+/// A browser compiles in the background by itself.
+#[cfg(target_family = "wasm")]
+pub(crate) fn side_by_side<J, T>(jobs: Vec<J>, run: impl Fn(J) -> T) -> Vec<T> {
+    jobs.into_iter().map(run).collect()
+}

@@ -214,7 +214,7 @@ impl Field {
             let is_baked = self.is_baked.clone();
             encoder.on_submitted_work_done(move || is_baked.store(true, Ordering::Release));
             let mut pass = gpu::compute_pass(encoder, "grass canopy");
-            pass.set_pipeline(&shared.bake);
+            pass.set_pipeline(&shared.kernels.bake);
             pass.set_bind_group(0, &self.bake_group, &[]);
             pass.dispatch_workgroups(1 + self.settings.species.len() as u32, 1, 1);
         }
@@ -227,7 +227,7 @@ impl Field {
             on_mesh,
         ) {
             let mut pass = gpu::compute_pass(encoder, "grass trampling");
-            pass.set_pipeline(&shared.trample);
+            pass.set_pipeline(&shared.kernels.trample);
             pass.set_bind_group(0, &self.trample_groups[resources.trails.layer], &[]);
             pass.set_bind_group(GROUND_GROUP, &prepared.ground, &[]);
             pass.dispatch_workgroups(trampling::WORKGROUPS, trampling::WORKGROUPS, 1);

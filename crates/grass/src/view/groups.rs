@@ -53,7 +53,7 @@ impl Groups {
             })
         };
         let layouts = &shared.layouts;
-        let passes = if crate::shared::has_wide_atomics(&shared.device) {
+        let passes = if crate::kernels::has_wide_atomics(&shared.device) {
             1
         } else {
             2

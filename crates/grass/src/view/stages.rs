@@ -72,8 +72,8 @@ impl View {
         } else {
             camera.detail.is_none()
         };
-        let occluded = shared.cull_occluded.as_ref().filter(|_| applies);
-        pass.set_pipeline(occluded.unwrap_or(&shared.cull));
+        let occluded = shared.kernels.cull_occluded.as_ref().filter(|_| applies);
+        pass.set_pipeline(occluded.unwrap_or(&shared.kernels.cull));
         pass.set_bind_group(0, &self.groups.cull, &[]);
         pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
         pass.set_bind_group(WIND_GROUP, &shared.empty_group, &[]);
@@ -86,13 +86,13 @@ impl View {
     }
 
     fn fit_tiles(&self, pass: &mut ComputePass) {
-        pass.set_pipeline(&self.grass.0.fit);
+        pass.set_pipeline(&self.grass.0.kernels.fit);
         pass.set_bind_group(0, &self.groups.fit, &[]);
         pass.dispatch_workgroups(1, 1, 1);
     }
 
     fn grow_blades(&self, pass: &mut ComputePass, field: &Prepared) {
-        pass.set_pipeline(&self.grass.0.grow);
+        pass.set_pipeline(&self.grass.0.kernels.grow);
         pass.set_bind_group(0, &self.groups.grow, &[]);
         pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
         pass.set_bind_group(WIND_GROUP, &field.wind, &[]);
@@ -103,14 +103,14 @@ impl View {
         for group in self.groups.bands.iter().flat_map(|band| &band.rasterise) {
             pass.set_bind_group(0, group, &[]);
             for bin in [bins::LONG, bins::SHORT] {
-                pass.set_pipeline(&self.grass.0.rasterise[bin]);
+                pass.set_pipeline(&self.grass.0.kernels.rasterise[bin]);
                 pass.dispatch_workgroups_indirect(&self.buffers.reports, Report::offset(bin));
             }
         }
     }
 
     fn light_pixels(&self, pass: &mut ComputePass, camera: &Camera) {
-        pass.set_pipeline(&self.grass.0.light_pixels);
+        pass.set_pipeline(&self.grass.0.kernels.light_pixels);
         for (groups, band) in self.groups.bands.iter().zip(&self.visibility.bands) {
             pass.set_bind_group(0, &groups.rasterise[0], &[]);
             pass.dispatch_workgroups(
@@ -123,7 +123,7 @@ impl View {
 
     fn tally(&self, pass: &mut ComputePass, tile_count: u32) {
         let threads = tile_count.max(self.settings.quality.budget.div_ceil(TALLY_RUN));
-        pass.set_pipeline(&self.grass.0.tally);
+        pass.set_pipeline(&self.grass.0.kernels.tally);
         pass.set_bind_group(0, &self.groups.tally, &[]);
         pass.dispatch_workgroups(threads.div_ceil(THREADS), 1, 1);
     }
