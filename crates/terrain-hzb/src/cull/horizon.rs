@@ -20,29 +20,21 @@ const LARGEST: f32 = 1e18;
 #[derive(Clone, Debug)]
 pub(super) struct Horizon {
     fences: Fences,
-    /// For each fence, the sectors in view, then `STEP` that stand for all those out of sight.
-    slopes: Vec<f32>,
+    /// For each block in view, a row for each fence, so that threads build apart in memory. Then a row
+    /// that stands for all that is out of sight, and one for a `STEP` to run on into.
+    slopes: Vec<[f32; BLOCK]>,
 }
 
 impl Horizon {
     /// Builds in the memory of `old`, if there is one.
     pub fn new(field: &Heightfield, fences: Fences, old: Option<Self>) -> Self {
         let mut slopes = old.map_or_else(Vec::new, |old| old.slopes);
-        let (sectors, count) = (fences.sector_count as usize, fences.count as usize);
-        slopes.resize((sectors + STEP) * count, 0.0);
-        let mut blocks: Vec<_> = (0..sectors / BLOCK)
-            .map(|_| Vec::with_capacity(count))
-            .collect();
-        for row in slopes.chunks_mut(sectors + STEP) {
-            let (in_view, out_of_sight) = row.as_chunks_mut::<BLOCK>();
-            out_of_sight.fill(f32::MAX);
-            blocks
-                .iter_mut()
-                .zip(in_view)
-                .for_each(|(rows, row)| rows.push(row));
-        }
+        let (blocks, count) = (fences.sector_count as usize / BLOCK, fences.count as usize);
+        slopes.resize(blocks * count + 2, [0.0; BLOCK]);
+        let (in_view, out_of_sight) = slopes.split_at_mut(blocks * count);
+        out_of_sight.fill([f32::MAX; BLOCK]);
         let holes = hole_depths(field, &fences);
-        let blocks = blocks.into_par_iter().zip(holes.par_chunks(BLOCK / 4));
+        let blocks = (in_view.par_chunks_mut(count)).zip(holes.par_chunks(BLOCK / 4));
         blocks.enumerate().for_each(|(block, (rows, holes))| {
             let sector = (fences.first_sector + (block * BLOCK) as u32) % SECTORS;
             let wedge = Wedge::new(field, &fences, sector);
@@ -90,11 +82,13 @@ impl Horizon {
     ) -> bool {
         let fences = &self.fences;
         let fence = last_fence_within(lines).min(fences.count - 1);
-        let row = fence as usize * (fences.sector_count as usize + STEP);
+        let out_of_sight = self.slopes.len() - 2;
         loop {
-            let slot = fences.slot(first);
-            let count = (last + 1 - first).min(SECTORS - slot).min(STEP as u32);
-            let slopes = &self.slopes[row + slot.min(fences.sector_count) as usize..][..STEP];
+            let slot = fences.slot(first) as usize;
+            let (block, column) = (slot / BLOCK, slot % BLOCK);
+            let row = (block * fences.count as usize + fence as usize).min(out_of_sight);
+            let count = (last + 1 - first).min((BLOCK - column).min(STEP) as u32);
+            let slopes = &self.slopes.as_flattened()[row * BLOCK + column..][..STEP];
             let open =
                 f32x8::from_slice(simd, slopes).simd_le(slope).to_bitmask() & ((1 << count) - 1);
             first += count;

@@ -5,7 +5,6 @@ use fearless_simd::{f32x8, i32x8};
 use glam::IVec2;
 
 use super::fences::{FACES, Fences, SECTORS_PER_BLOCK, SECTORS_PER_FACE, lines_to_fence};
-use crate::grid::flat_index;
 use crate::heightfield::Heightfield;
 use crate::pyramid::Span;
 
@@ -15,6 +14,10 @@ const SECTOR_WIDTH: f32 = 2.0 / SECTORS_PER_FACE as f32;
 const ABYSS: f32 = -1e30;
 /// A fence nearer than this, in cells, would divide by almost nothing.
 const NEAREST_FENCE: f32 = 1e-3;
+/// In cells. Eight such spans begin within eight cells of the first one's, whatever the rounding.
+const WIDEST_SPAN: f32 = 0.99;
+/// The vertices that eight spans can touch.
+const WINDOW: usize = 10;
 
 /// The part of one fence that crosses a block of sectors.
 struct Stretch {
@@ -51,14 +54,16 @@ impl<'a> Wedge<'a> {
 
     /// Fills a row of slopes for each fence.
     #[inline(always)]
-    pub fn build<S: Simd>(&self, simd: S, rows: Vec<&mut [f32; BLOCK]>, hole_depths: &[f32]) {
+    pub fn build<S: Simd>(&self, simd: S, rows: &mut [[f32; BLOCK]], hole_depths: &[f32]) {
         let fences = self.fences;
         let last_hole = hole_depths.iter().copied().fold(0.0, f32::max);
         let summit = self.field.pyramid.whole().high - fences.eye_height;
         let holes: [f32; BLOCK] = std::array::from_fn(|sector| hole_depths[sector / 4]);
         let mut horizon = [f32::MIN; BLOCK];
         let mut lowest_slope = f32::MIN;
-        let mut heights = Vec::with_capacity(lines_to_fence(fences.count) as usize / 8 + 4);
+        let farthest = self.gap + lines_to_fence(fences.count) as f32;
+        let mut heights = vec![0.0; (farthest * SECTOR_WIDTH * BLOCK as f32) as usize + 2 + WINDOW];
+        let mut spans = vec![0.0; BLOCK << halvings(farthest * SECTOR_WIDTH)];
         for (fence, row) in (0..).zip(rows) {
             let lines = lines_to_fence(fence);
             let depth = self.gap + lines as f32;
@@ -69,7 +74,8 @@ impl<'a> Wedge<'a> {
                 && may_raise(self.highest_along(&stretch) - fences.eye_height)
             {
                 self.read(&stretch, &mut heights);
-                let lowest = lowest_in_sectors(simd, &heights, stretch.start, depth * SECTOR_WIDTH);
+                let width = depth * SECTOR_WIDTH;
+                let lowest = lowest_in_sectors(simd, &heights, stretch.start, width, &mut spans);
                 let mut least = f32x8::splat(simd, f32::MAX);
                 for first in (0..BLOCK).step_by(8) {
                     let lanes = first..first + 8;
@@ -123,57 +129,111 @@ impl<'a> Wedge<'a> {
         along.fold(Span::EMPTY, Span::union).high
     }
 
-    /// The heights of its vertices above the eye.
+    /// The heights of its vertices above the eye. Its grid line must be on the map.
     #[inline(always)]
-    fn read(&self, stretch: &Stretch, heights: &mut Vec<f32>) {
-        let (size, eye_height) = (self.field.size(), self.fences.eye_height);
-        let (stored, mut vertex) = (self.field.heights(), stretch.first);
-        heights.resize(stretch.length as usize, 0.0);
-        for height in heights {
-            let at = vertex.as_uvec2();
-            let is_on_map = at.x < size.x && at.y < size.y;
-            *height = if is_on_map {
-                (stored[flat_index(at, size.x)] - eye_height).max(ABYSS)
-            } else {
-                ABYSS
-            };
-            vertex += self.sideways;
+    fn read(&self, &Stretch { first, length, .. }: &Stretch, heights: &mut [f32]) {
+        let size = self.field.size().as_ivec2();
+        let rims = [-first, size - 1 - first].map(|to_rim| to_rim.dot(self.sideways));
+        let start = rims[0].min(rims[1]).clamp(0, length);
+        let end = (rims[0].max(rims[1]) + 1).clamp(start, length);
+        if end - start < length {
+            heights[..length as usize].fill(ABYSS);
+        }
+        let pitch = IVec2::new(1, size.x);
+        let mut index = (first + self.sideways * start).dot(pitch);
+        let (stored, stride) = (self.field.heights(), self.sideways.dot(pitch));
+        for height in &mut heights[start as usize..end as usize] {
+            let rise = stored[index as usize] - self.fences.eye_height;
+            *height = if rise > ABYSS { rise } else { ABYSS };
+            index += stride;
         }
     }
 }
 
-/// The lowest point of a polyline in each of the spans `step` wide that begin at `start`: the lower
-/// of the span's ends, or a vertex between them.
+/// How often a sector `width` cells wide must be halved to give spans.
 #[inline(always)]
-fn lowest_in_sectors<S: Simd>(simd: S, heights: &[f32], start: f32, step: f32) -> [f32; BLOCK] {
-    let eight = f32x8::from_fn(simd, |lane| lane as f32);
-    let last_pair = heights.len() - 2;
-    let mut edges = [0.0; BLOCK + 8];
-    for (first, edges) in (0..).step_by(8).zip(edges.as_chunks_mut::<8>().0) {
-        let along = (eight + first as f32) * step + start;
-        let before: i32x8<S> = along.to_int();
-        let pairs = before.to_array().map(|before| {
-            let before = (before as usize).min(last_pair);
-            [heights[before], heights[before + 1]]
-        });
-        let (low, high) = pairs.as_flattened().split_at(8);
-        let (from, to) = f32x8::from_slice(simd, low).deinterleave(f32x8::from_slice(simd, high));
-        let weight = along.fract();
-        (from * (-weight + 1.0) + to * weight).store_slice(edges);
+fn halvings(width: f32) -> u32 {
+    u32::BITS - ((width / WIDEST_SPAN) as u32).leading_zeros()
+}
+
+/// The lowest point of a polyline in each of the sectors `width` wide that begin at `start`.
+#[inline(always)]
+fn lowest_in_sectors<'a, S: Simd>(
+    simd: S,
+    heights: &[f32],
+    start: f32,
+    width: f32,
+    spans: &'a mut [f32],
+) -> &'a [f32] {
+    let halvings = halvings(width);
+    let span = width / (1 << halvings) as f32;
+    let eights = spans[..BLOCK << halvings].as_chunks_mut::<8>().0;
+    for (first, lowest) in (0..).step_by(8).zip(&mut *eights) {
+        lowest_in_spans(simd, heights, start + first as f32 * span, span).store_slice(lowest);
     }
-    let lesser = |a: f32, b: f32| if a < b { a } else { b };
-    let mut lowest = std::array::from_fn(|sector| lesser(edges[sector], edges[sector + 1]));
-    for (first, heights) in (1..).step_by(8).zip(heights[1..=last_pair].chunks(8)) {
-        let sectors: i32x8<S> = ((eight + (first as f32 - start)) * step.recip()).to_int();
-        for (sector, &height) in sectors
-            .min(BLOCK as i32 - 1)
-            .to_array()
-            .into_iter()
-            .zip(heights)
-        {
-            let lowest = &mut lowest[sector as usize % BLOCK];
-            *lowest = lesser(*lowest, height);
+    for left in (0..halvings).rev() {
+        for index in 0..(BLOCK / 8) << left {
+            let first = f32x8::from_slice(simd, &eights[2 * index]);
+            let (even, odd) = first.deinterleave(f32x8::from_slice(simd, &eights[2 * index + 1]));
+            even.min(odd).store_slice(&mut eights[index]);
         }
     }
-    lowest
+    &spans[..BLOCK]
+}
+
+/// The same for eight spans under a cell wide: the lower of a span's ends, or the vertex between them.
+/// Their vertices lie so close that a shuffle can stand in for a gather.
+#[inline(always)]
+fn lowest_in_spans<S: Simd>(simd: S, heights: &[f32], start: f32, span: f32) -> f32x8<S> {
+    let first = start as i32;
+    let window = &heights[first as usize..][..WINDOW];
+    let along = f32x8::from_fn(simd, |lane| lane as f32) * span + (start - first as f32);
+    let lanes: i32x8<S> = along.to_int();
+    let bytes = (lanes * 0x0404_0404 + 0x0302_0100).to_bytes();
+    let before = f32x8::from_slice(simd, &window[..8]).swizzle_dyn(bytes);
+    let next = f32x8::from_slice(simd, &window[1..9]).swizzle_dyn(bytes);
+    let last = f32x8::from_slice(simd, &window[2..]).swizzle_dyn(bytes);
+
+    let (from, to) = (along.fract(), along.fract() + span);
+    let past_next = mix::<S>(next, last, to - 1.0).min(next);
+    let end = (to.simd_gt(1.0)).select(past_next, mix::<S>(before, next, to));
+    mix::<S>(before, next, from).min(end)
+}
+
+/// Exact at both ends, even beside [`ABYSS`].
+#[inline(always)]
+fn mix<S: Simd>(a: f32x8<S>, b: f32x8<S>, weight: f32x8<S>) -> f32x8<S> {
+    a * (-weight + 1.0) + b * weight
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn sectors_of_any_width_get_their_lowest_point() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let heights: Vec<_> = (0..600).map(|_| rng.f32()).collect();
+        let height_at = |along: f32| {
+            let pair = &heights[along as usize..];
+            pair[0] + (pair[1] - pair[0]) * along.fract()
+        };
+        for width in [1e-5, 0.1, 0.5, WIDEST_SPAN, 1.0, 1.97, 2.0, 3.3, 17.0] {
+            for level in [Level::baseline(), Level::new()] {
+                let (start, mut spans) = (rng.f32(), vec![0.0; BLOCK << halvings(width)]);
+                let found = dispatch!(level, simd => {
+                    lowest_in_sectors(simd, &heights, start, width, &mut spans).to_vec()
+                });
+                for (sector, found) in found.into_iter().enumerate() {
+                    let [from, to] = [0, 1].map(|edge| start + (sector + edge) as f32 * width);
+                    let between = &heights[from as usize + 1..=to as usize];
+                    let ends = height_at(from).min(height_at(to));
+                    let lowest = between.iter().copied().fold(ends, f32::min);
+                    assert!((found - lowest).abs() < 1e-4, "sector {sector} of {width}");
+                }
+            }
+        }
+    }
 }

@@ -128,6 +128,22 @@ proptest! {
 }
 
 #[test]
+fn nothing_visible_is_culled_where_sectors_are_several_cells_wide() {
+    let mut rng = Rng::with_seed(3);
+    for size in [UVec2::new(1500, 40), UVec2::new(40, 1500)] {
+        let field = rough(size, Placement::default(), 16.0, 0.3, 5);
+        let (middle, axis) = (field.extent().1 / 2.0, size.max_position());
+        for end in [-0.99, 0.99] {
+            let along = middle * DVec2::AXES[axis] * end;
+            let eye = above(&field, middle + along, 12.0).as_vec3();
+            let view = camera(eye, Vec3::new(-along.x as f32, 0.0, -along.y as f32));
+            let boxes = any_boxes(&field, DVec3::ZERO, &mut rng);
+            assert_no_false_cull(&field, &field, DVec3::ZERO, view, &boxes);
+        }
+    }
+}
+
+#[test]
 fn nothing_visible_past_a_coarser_mesh_is_culled() {
     let mut rng = Rng::with_seed(2);
     let field = rough(UVec2::splat(129), Placement::default(), 40.0, 0.5, 1);
