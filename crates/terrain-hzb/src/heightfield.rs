@@ -11,6 +11,7 @@ use crate::pyramid::Pyramid;
 
 /// A copy that has missed more edits than this starts afresh.
 const REMEMBERED_EDITS: usize = 4096;
+const HEIGHTS_PER_TASK: usize = 1 << 19;
 
 /// Why a heightfield was not built or changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -253,10 +254,8 @@ fn check_grid(size: UVec2, placement: Placement) -> Result<(), HeightfieldError>
 fn check_heights(heights: &[f32], rect: GridRect) -> Result<(), HeightfieldError> {
     let refused = |height: &f32| height.abs() > Heightfield::MAX_HEIGHT;
     // No early exit, so that the usual case, where all is well, is vectorised.
-    if !heights
-        .iter()
-        .fold(false, |any, height| any | refused(height))
-    {
+    let any_refused = |band: &[f32]| band.iter().fold(false, |any, height| any | refused(height));
+    if !heights.par_chunks(HEIGHTS_PER_TASK).any(any_refused) {
         return Ok(());
     }
     let first = rect

@@ -67,6 +67,12 @@ impl Level {
         self.spans[flat_index(node, self.size.x)]
     }
 
+    /// That node's span and all that follow it, row by row.
+    #[cfg(feature = "gpu")]
+    pub fn spans_from(&self, node: UVec2) -> &[Span] {
+        &self.spans[flat_index(node, self.size.x)..]
+    }
+
     #[inline]
     pub fn has_hole(&self, node: UVec2) -> bool {
         self.has_hole[flat_index(node, self.size.x)]

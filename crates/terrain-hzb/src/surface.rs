@@ -90,7 +90,7 @@ impl Heightfield {
         } else {
             (far - below, far - right)
         };
-        self.normal_of_rise(along_x, along_z)
+        self.upward(along_x, along_z).normalize()
     }
 
     /// From central differences, or one-sided ones beside a hole or the rim.
@@ -115,7 +115,7 @@ impl Heightfield {
                 .find(|rise| !rise.is_nan())
                 .unwrap_or(0.0)
         };
-        self.normal_of_rise(rise(UVec2::X), rise(UVec2::Y))
+        self.upward(rise(UVec2::X), rise(UVec2::Y)).normalize()
     }
 
     /// The stored height, or for a hole the middle of the nearest ground's range.
@@ -132,10 +132,11 @@ impl Heightfield {
             .map_or(0.0, |span| span.low.midpoint(span.high))
     }
 
+    /// The normal, of any length, of a slope that rises this much in a cell.
     #[inline]
-    fn normal_of_rise(&self, along_x: f32, along_z: f32) -> Vec3 {
+    pub(crate) fn upward(&self, along_x: f32, along_z: f32) -> Vec3 {
         let cell_size = self.placement().cell_size.as_vec2();
-        Vec3::new(-along_x / cell_size.x, 1.0, -along_z / cell_size.y).normalize()
+        Vec3::new(-along_x / cell_size.x, 1.0, -along_z / cell_size.y)
     }
 
     fn to_world_heights(&self, span: Span) -> Option<(f64, f64)> {

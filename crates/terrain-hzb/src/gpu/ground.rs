@@ -8,6 +8,7 @@ use encase::ShaderType;
 use glam::{DVec2, DVec3, IVec2, UVec2, UVec4, Vec2, Vec3, Vec3Swizzles};
 
 use super::ring::{Ring, uncovered};
+use super::vertices::pack_row;
 use super::{GpuError, bindings};
 use crate::grid::GridRect;
 use crate::heightfield::{Heightfield, Revision};
@@ -19,7 +20,6 @@ const SMALLEST_WINDOW: u32 = 16;
 const WINDOW_SLACK: u32 = 128;
 /// Metres over which `ground_presence` eases, where cells are large enough.
 const SOFT_EDGE: f64 = 0.5;
-const NORMAL_ZERO: f32 = 8191.0;
 
 #[derive(ShaderType)]
 pub(super) struct GroundUniform {
@@ -181,7 +181,9 @@ impl GpuHeightfield {
             size: self.window.size(),
         };
         let vertices = affected.intersect(self.window);
-        let mut bytes = ring.write(queue, &self.vertices, vertices, |at| pack_vertex(field, at));
+        let mut bytes = ring.write(queue, &self.vertices, vertices, |first, texels| {
+            pack_row(field, first, texels);
+        });
 
         let changed_cells = changed.cells_touching(field.cells());
         let held_cells = GridRect::new(self.window.min, self.window.size() - 1);
@@ -190,7 +192,9 @@ impl GpuHeightfield {
                 .coarser(level)
                 .intersect(held_cells.coarser(level));
             let spans = field.pyramid.level(level);
-            bytes += ring.write(queue, &self.pyramid, nodes, |node| spans.span(node));
+            bytes += ring.write(queue, &self.pyramid, nodes, |first, texels| {
+                texels.copy_from_slice(&spans.spans_from(first)[..texels.len()]);
+            });
         }
         bytes
     }
@@ -256,22 +260,4 @@ fn lay_out_levels(field: &Heightfield, window: UVec2) -> Vec<Ring> {
         ring
     });
     rings.collect()
-}
-
-fn pack_vertex(field: &Heightfield, vertex: UVec2) -> [u32; 2] {
-    let normal = field.vertex_normal(vertex);
-    let tilt = normal.xz() * (NORMAL_ZERO / normal.abs().element_sum());
-    let tilt = (tilt + (NORMAL_ZERO + 0.5)).as_uvec2();
-    let is_solid = |back: UVec2| {
-        let cell = vertex.wrapping_sub(back);
-        u32::from(cell.cmplt(field.cells()).all() && !field.cell(cell).is_hole())
-    };
-    let solid = is_solid(UVec2::ONE)
-        | is_solid(UVec2::Y) << 1
-        | is_solid(UVec2::X) << 2
-        | is_solid(UVec2::ZERO) << 3;
-    [
-        field.filled(vertex).to_bits(),
-        tilt.x | tilt.y << 14 | solid << 28,
-    ]
 }

@@ -10,6 +10,7 @@ mod pipelines;
 mod ring;
 #[cfg(test)]
 mod shader_tests;
+mod vertices;
 mod visibility;
 
 use glam::UVec2;

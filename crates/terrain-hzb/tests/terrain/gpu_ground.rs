@@ -180,6 +180,29 @@ fn only_what_changed_is_uploaded() {
 }
 
 #[test]
+fn every_row_of_a_window_sent_in_bands_arrives() {
+    let (gpu, mut rng) = (Gpu::baseline(), Rng::with_seed(1));
+    let size = UVec2::splat(1400);
+    let field = Heightfield::from_fn(size, Placement::default(), |at| {
+        (at.x * 7 + at.y * at.y) as f32 % 13.0
+    })
+    .unwrap();
+    let mut ground = GpuHeightfield::with_window(&gpu.device, &field, 1300);
+    ground
+        .prepare(&gpu.queue, &field, DVec3::ZERO, Vec3::splat(700.0))
+        .unwrap();
+    let GridRect { min, end } = ground.window();
+    let point = |row| UVec2::new(rng.u32(min.x..end.x), row).as_vec2();
+    let points: Vec<_> = (min.y..end.y).map(point).collect();
+    let rects = Vec::from_iter(points.iter().map(|&at| Vec4::from((at, at))));
+    for (at, answer) in points.iter().zip(ask(&ground, &rects)) {
+        let at = at.as_dvec2();
+        assert_eq!(Some(f64::from(answer.height)), field.height(at));
+        assert!(answer.normal.distance(field.normal(at).unwrap()) < 1e-3);
+    }
+}
+
+#[test]
 fn a_map_past_the_texture_limit_keeps_its_far_end_exact() {
     let gpu = Gpu::baseline();
     let field = rough(UVec2::new(16_385, 9), Placement::default(), 50.0, 0.5, 1);
