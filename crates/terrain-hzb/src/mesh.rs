@@ -1,4 +1,4 @@
-use glam::{DVec3, UVec2, Vec3};
+use glam::{DVec2, DVec3, UVec2, Vec3};
 
 use crate::cell::Cell;
 use crate::grid::{GridRect, flat_index};
@@ -39,6 +39,11 @@ impl Heightfield {
         }
         let stride = stride.min(Self::MAX_SIDE);
         let quads = (rect.size() - 1).map(|cells| cells.div_ceil(stride));
+        let vertex_count = (quads + 1).element_product() as usize;
+        mesh.positions.reserve_exact(vertex_count);
+        mesh.normals.reserve_exact(vertex_count);
+        mesh.indices
+            .reserve_exact(quads.element_product() as usize * 6);
         let vertex = |at: UVec2| (rect.min + at * stride).min(rect.end - 1);
         let placement = self.placement();
         for at in GridRect::new(UVec2::ZERO, quads + 1).points().map(vertex) {
@@ -70,19 +75,31 @@ impl Heightfield {
         let GridRect { min, end } = cells;
         let corners = [min, min.with_x(end.x), end.with_x(min.x), end];
         let coarse = Cell(corners.map(|corner| self.filled(corner)));
-        let size = cells.size();
-        let vertices = GridRect::inclusive(min, end)
-            .points()
-            .map(|at| at.as_dvec2());
-        let (from, to) = (corners[1].as_dvec2(), corners[2].as_dvec2());
-        let crossings = [size.x, size.y, size.x.abs_diff(size.y)]
-            .into_iter()
-            .flat_map(|n| (1..n).map(move |i| from.lerp(to, f64::from(i) / f64::from(n))));
-        let errors = vertices.chain(crossings).filter_map(|grid| {
-            let (at, within) = self.locate(grid)?;
-            let drawn = coarse.height((grid - min.as_dvec2()) / size.as_dvec2());
-            Some((drawn - self.cell(at).height(within)).abs() as f32)
-        });
-        errors.fold(0.0, f32::max)
+        let size = cells.size().as_dvec2();
+        let (mut error, per_cell) = (0.0, size.recip());
+        let mut compare = |within_quad: DVec2, height: f64| {
+            let gap = (coarse.height(within_quad * per_cell) - height).abs();
+            // False in a hole.
+            if gap > error {
+                error = gap;
+            }
+        };
+        for (row, y) in (min.y..=end.y).zip(0_u32..) {
+            let heights = &self.heights()[flat_index(min.with_y(row), self.size().x)..];
+            for (&height, x) in heights[..=(end.x - min.x) as usize].iter().zip(0_u32..) {
+                compare(UVec2::new(x, y).as_dvec2(), height.into());
+            }
+        }
+        // A square's diagonal crosses edges only at vertices.
+        let UVec2 { x, y } = cells.size();
+        for steps in [x, y, x.abs_diff(y)].into_iter().filter(|_| x != y) {
+            for along in (1..steps).map(|step| f64::from(step) / f64::from(steps)) {
+                let crossing = DVec2::new(1.0 - along, along) * size;
+                if let Some((at, within)) = self.locate(min.as_dvec2() + crossing) {
+                    compare(crossing, self.cell(at).height(within));
+                }
+            }
+        }
+        error as f32
     }
 }

@@ -76,6 +76,21 @@ fn bad_input_is_named_and_changes_nothing() {
 }
 
 #[test]
+fn a_coarse_mesh_errs_at_a_vertex_or_where_edges_cross() {
+    let error = |size: UVec2, raised: UVec2| {
+        let spike = |at| if at == raised { 6.0 } else { 0.0 };
+        let field = Heightfield::from_fn(size, Placement::default(), spike).unwrap();
+        field
+            .mesh(field.vertices(), 4, DVec3::ZERO)
+            .unwrap()
+            .height_error
+    };
+    assert_eq!(error(UVec2::splat(9), UVec2::new(5, 2)), 6.0);
+    // One quad of 4 x 1 cells, whose diagonal is three quarters up where the ground is flat again.
+    assert_eq!(error(UVec2::new(5, 2), UVec2::new(4, 0)), 4.5);
+}
+
+#[test]
 fn the_longest_side_works() {
     let size = UVec2::new(Heightfield::MAX_SIDE, 2);
     let field = Heightfield::from_fn(size, Placement::default(), |at| at.x as f32).unwrap();
