@@ -1,7 +1,8 @@
-//! Culling against ray marches, the depth pyramid, and ray casts against parry3d.
+//! Culling against ray marches, the depth pyramid, ray casts against parry3d, and loading.
 
 mod cull;
 mod depth;
+mod import;
 mod latency;
 mod march;
 #[path = "../../../crates/terrain-hzb/tests/terrain/oracle.rs"]
@@ -11,11 +12,12 @@ mod painter;
 mod raycast;
 #[path = "../../../crates/terrain-hzb/tests/terrain/scenery.rs"]
 mod scenery;
+#[path = "../../../crates/terrain-hzb/tests/terrain/import/tiff_writer.rs"]
+mod tiff_writer;
 
 use std::cell::LazyCell;
-use std::time::{Duration, Instant};
 
-use benches::{Suite, software_adapter};
+use benches::{Suite, raise_clocks, software_adapter};
 use glam::{DVec2, DVec3, UVec2};
 use terrain_hzb::{Heightfield, Placement};
 use test_support::Gpu;
@@ -34,9 +36,8 @@ fn somewhere(field: &Heightfield, share: f64, rng: &mut fastrand::Rng) -> DVec2 
 
 /// A GPU that has idled through the CPU's variants runs slowly until it has worked for a while.
 fn wake_gpu(mut record: impl FnMut(&mut wgpu::CommandEncoder)) {
-    let start = Instant::now();
-    while !software_adapter() && start.elapsed() < Duration::from_millis(400) {
-        Gpu::full().run(|encoder| (0..16).for_each(|_| record(encoder)));
+    if !software_adapter() {
+        raise_clocks(|| Gpu::full().run(|encoder| (0..16).for_each(|_| record(encoder))));
     }
 }
 
@@ -65,4 +66,5 @@ fn main() {
     }
     depth::run(&mut suite);
     raycast::run(&mut suite, &large);
+    import::run(&mut suite);
 }

@@ -54,11 +54,6 @@ impl Suite {
         std::env::var_os("BENCH_PICTURES").is_some()
     }
 
-    /// Whether the filter lets this case run. For set-up that several cases share.
-    pub fn wants(&self, case: &str) -> bool {
-        self.settings.wants(case)
-    }
-
     /// Runs one case, unless it is filtered out.
     pub fn case(&mut self, name: &str, body: impl FnOnce(&mut Case)) {
         let mut group = self.settings.group(&mut self.criterion, name);

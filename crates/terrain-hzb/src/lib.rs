@@ -15,7 +15,10 @@ mod surface;
 
 pub use cull::{Culler, Instance, Tier, View, ViewError, Visibility};
 #[cfg(feature = "gpu")]
-pub use gpu::*;
+pub use gpu::{
+    CullPipelines, Depth, GpuCuller, GpuError, GpuHeightfield, GpuVisibility, OccluderPass,
+    Occluders, PyramidSettings,
+};
 pub use grid::{GridRect, Placement};
 pub use heightfield::{Heightfield, HeightfieldError, Revision};
 pub use mesh::Mesh;

@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use terrain_hzb::{
     Depth, GpuCuller, GpuError, GpuHeightfield, GpuVisibility, GridRect, OccluderPass, Occluders,
-    PyramidSettings, Tier, View,
+    PyramidSettings, Tier, View, ViewError,
 };
 use test_support::Gpu;
 use wgpu::{BufferUsages, TextureFormat};
@@ -118,6 +118,11 @@ fn bad_settings_and_textures_are_named() {
     );
 
     let mut culler = new(0.5, 64).unwrap();
+    let nowhere = gpu.run(|encoder| {
+        let view = facing_the_wall();
+        culler.prepare(&gpu.queue, encoder, DVec3::NAN, &view, Occluders::default())
+    });
+    assert_eq!(nowhere, Err(GpuError::View(ViewError::Origin)));
     let mut refusal = |terrain, depth| {
         let occluders = Occluders { terrain, depth };
         gpu.run(|encoder| {

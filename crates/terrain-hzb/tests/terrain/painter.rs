@@ -109,15 +109,8 @@ impl Painter {
     pub fn draw(&self, pass: &mut wgpu::RenderPass, corners: &[Vec4]) {
         let gpu = self.gpu;
         let buffers = [gpu.storage(&[self.to_clip]), gpu.storage(corners)];
-        let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
-            binding,
-            resource: buffers[binding as usize].as_entire_binding(),
-        });
-        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.pipeline.get_bind_group_layout(0),
-            entries: &entries,
-        });
+        let layout = self.pipeline.get_bind_group_layout(0);
+        let group = gpu.bind_buffers(&layout, &buffers.each_ref());
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..corners.len() as u32, 0..1);

@@ -11,6 +11,10 @@ mod tiff_writer;
 
 use terrain_hzb::import::{Encoding, Heightmap, ImportError, Options};
 
+/// Less than the largest maps need, so that a reader which trusts a header runs out.
+#[global_allocator]
+static HEAP: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, 2 << 30);
+
 fn read(bytes: &[u8], name: &str) -> Result<Heightmap, ImportError> {
     Heightmap::from_bytes(bytes, name, &Options::default())
 }

@@ -4,7 +4,7 @@ use terrain_hzb::import::{Encoding, ImportError, Scale};
 use tiff::encoder::compression::{CompressionAlgorithm, Lzw};
 use tiff::encoder::{Compression, DeflateLevel, Predictor, TiffEncoder, colortype};
 
-use super::tiff_writer::Tiff;
+use super::tiff_writer::{Tiff, predicted};
 use super::{assert_cell_size, assert_samples, pattern, read, read_as};
 
 const NO_DATA: u16 = 42113;
@@ -53,13 +53,7 @@ fn signed_strips_with_predictor_2_are_exact() {
 
 #[test]
 fn floats_with_predictor_3_are_exact_and_no_data_is_a_hole() {
-    let predicted = |row: [f32; 2]| -> Vec<u8> {
-        let planes = (0..4).flat_map(|byte| row.map(|value| value.to_be_bytes()[byte]));
-        let difference =
-            |last: &mut u8, byte: u8| Some(byte.wrapping_sub(std::mem::replace(last, byte)));
-        planes.scan(0, difference).collect()
-    };
-    let data = [predicted([1.5, -9999.9]), predicted([-3.25, 812.1])].concat();
+    let data = [predicted(&[1.5, -9999.9]), predicted(&[-3.25, 812.1])].concat();
     let tiff = Tiff::new([2, 2], 32, 3)
         .shorts(317, &[3])
         .text(NO_DATA, "-9999.89999999999964");
@@ -146,6 +140,15 @@ fn a_header_that_promises_too_much_is_refused() {
     assert!(matches!(
         claiming([2, 2], 12),
         Err(ImportError::Decode { .. })
+    ));
+}
+
+#[test]
+fn a_map_too_large_for_memory_is_an_error() {
+    let sparse = Tiff::new([30_000, 30_000], 8, 1).write(&[&[]]);
+    assert!(matches!(
+        read(&sparse, ""),
+        Err(ImportError::OutOfMemory(_))
     ));
 }
 

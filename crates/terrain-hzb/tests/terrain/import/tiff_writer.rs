@@ -1,4 +1,5 @@
-//! A small uncompressed TIFF writer, for the layouts that the `tiff` crate cannot write.
+//! A small TIFF writer, for the layouts that the `tiff` crate cannot write. The benchmarks use this
+//! file too.
 
 const SHORT: u16 = 3;
 const ASCII: u16 = 2;
@@ -83,4 +84,12 @@ impl Tiff {
         file[4..8].copy_from_slice(&start.to_le_bytes());
         [file, directory, vec![0; 4]].concat()
     }
+}
+
+/// One row of floats under predictor 3: their bytes sorted by significance, then differenced.
+pub fn predicted(row: &[f32]) -> Vec<u8> {
+    let planes = (0..4).flat_map(|byte| row.iter().map(move |value| value.to_be_bytes()[byte]));
+    let difference =
+        |last: &mut u8, byte: u8| Some(byte.wrapping_sub(std::mem::replace(last, byte)));
+    planes.scan(0, difference).collect()
 }
