@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Plays the demo in a real window and leaves screenshots, a settings file and its maps in FOLDER.
+# Plays the demo in a real window and leaves screenshots and its saved files in FOLDER.
 # Needs openbox, xdotool and ImageMagick.
 #
 #   xvfb-run -s "-screen 0 1280x800x24" examples/meadow/play.sh target/release/meadow FOLDER
 set -euo pipefail
 declare meadow window
 meadow=$(realpath "$1")
-mkdir -p "$2" && cd "$2" && rm -f meadow.toml meadow.maps.png
+mkdir -p "$2" && cd "$2" && rm -f meadow.toml meadow.maps.png meadow.ground.toml
 # Seconds that are sure to hold a few frames. Raise it on a busy machine.
 declare -i beat=${BEAT:-2}
 
@@ -36,7 +36,8 @@ differ untouched mown
 press b; drag 1 300 200 600 160; shot 5-planted
 press F9; shot 6-reloaded; save reloaded
 cmp mown.maps.png reloaded.maps.png
-press b; drag 1 500 230 520 230; shot 7-raised
+press b; drag 1 500 230 520 230; shot 7-raised; save raised
+grep -q rise meadow.ground.toml
 
 xdotool windowsize "$window" 700 500; pause; shot 8-resized
 xdotool windowminimize "$window"; pause

@@ -18,7 +18,7 @@ const TILT: RangeInclusive<f64> = -90.0..=90.0;
 const MAX_PIXELS: u32 = 8192 * 4320;
 
 /// A meadow to play in. Distances are metres and angles are degrees, clockwise from north (-Z).
-#[derive(Parser)]
+#[derive(Clone, Parser)]
 #[command(name = "meadow", version, args_override_self = true)]
 pub struct Args {
     /// Terrain from a PNG, GeoTIFF, EXR, RAW, .hgt or .asc file [default: generated hills]

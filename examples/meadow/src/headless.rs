@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut start_up = Vec::new();
     let mut lap = |phase| start_up.push((phase, started.elapsed().as_secs_f64() * 1e3));
     let settings = &Settings::from_args(args)?;
-    let mut world = World::new(args, settings)?;
+    let world = World::grow(args, settings)?;
     if let Some(folder) = &args.record {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {}", folder.display()))?;
@@ -44,18 +44,17 @@ pub fn run(args: &Args) -> Result<()> {
             path.display()
         );
     }
-    let maps = world.first_maps(args)?;
-    lap("world");
     let gpu = pollster::block_on(Gpu::new(&Gpu::instance(), None))?;
     lap("device");
+    let (mut world, maps) = world.finish()?;
+    lap("world");
     let display = Display {
         size: args.size.unwrap_or(uvec2(1920, 1080)),
         format: wgpu::TextureFormat::Rgba8Unorm,
         samples: args.samples.unwrap_or(4),
     };
     world.camera.aspect = display.size.x as f32 / display.size.y as f32;
-    let mut renderer = Renderer::new(&gpu, &world, settings, display)?;
-    renderer.field().set_maps(Some(maps));
+    let mut renderer = Renderer::new(&gpu, &world, maps, settings, display)?;
     let picture = gpu.target("picture", display.size, 1, display.format, 1);
     let target = picture.create_view(&Default::default());
     lap("renderer");
@@ -76,7 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         (args.frames.unwrap_or(1), ProgressBar::hidden())
     };
-    let mut times = Vec::new();
+    let mut passes = BTreeMap::<String, Vec<f64>>::new();
     for frame in 0..frames {
         if frame > 0 {
             world.step(FRAME, Vec2::ZERO);
@@ -85,7 +84,12 @@ pub fn run(args: &Args) -> Result<()> {
                 glide(&mut world);
             }
         }
-        times.extend(draw(&world)?);
+        if let Some(times) = draw(&world)?.filter(|_| args.report.is_some()) {
+            let total = ("total".into(), times.total.as_secs_f64() * 1e3);
+            for (pass, ms) in times.passes.into_iter().chain([total]) {
+                passes.entry(pass).or_default().push(ms);
+            }
+        }
         if let Some(folder) = &args.record {
             files::write(
                 &folder.join(format!("{frame:05}.png")),
@@ -102,7 +106,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.report {
         files::write(
             path,
-            format!("{:#}\n", report(&gpu, &mut renderer, &times, &start_up)).as_bytes(),
+            format!("{:#}\n", report(&gpu, &mut renderer, passes, &start_up)).as_bytes(),
         )?;
     }
     Ok(())
@@ -126,16 +130,9 @@ fn glide(world: &mut World) {
 fn report(
     gpu: &Gpu,
     renderer: &mut Renderer,
-    times: &[FrameTimes],
+    passes: BTreeMap<String, Vec<f64>>,
     start_up: &[(&str, f64)],
 ) -> serde_json::Value {
-    let mut passes = BTreeMap::<&str, Vec<f64>>::new();
-    for frame in times {
-        let named = frame.passes.iter().map(|(pass, ms)| (pass.as_str(), *ms));
-        for (pass, ms) in named.chain([("total", frame.total.as_secs_f64() * 1e3)]) {
-            passes.entry(pass).or_default().push(ms);
-        }
-    }
     let median = |(pass, mut ms): (_, Vec<f64>)| {
         ms.sort_by(f64::total_cmp);
         (pass, ms[ms.len() / 2])

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use gpu_scan::Strategy;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use terrain_hzb::Tier;
 use wind_field::WindSettings;
 
 use crate::args::Args;
+use crate::files;
 use crate::world::daylight::Weather;
 use crate::world::scatter::TREE_RANGE;
 
@@ -140,47 +141,31 @@ impl Settings {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&std::fs::read_to_string(path)?);
+        let read = || files::read_toml(path, FORMAT_VERSION).and_then(Self::validated);
         read().with_context(|| format!("cannot use {}", path.display()))
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        crate::files::write(path, toml::to_string(self)?.as_bytes())
+        files::write(path, toml::to_string(self)?.as_bytes())
     }
 
-    fn parse(text: &str) -> Result<Self> {
-        // The version comes first, because a newer file's keys would be reported as misspelt.
-        #[derive(Deserialize)]
-        struct Header {
-            version: Option<u32>,
-        }
-        let in_one_line = |error: toml::de::Error| {
-            let before = error.span().map_or("", |span| &text[..span.start]);
-            anyhow!("line {}: {}", before.split('\n').count(), error.message())
-        };
-        let header: Header = toml::from_str(text).map_err(in_one_line)?;
-        let version = header.version.unwrap_or(FORMAT_VERSION);
-        ensure!(
-            version == FORMAT_VERSION,
-            "its format is version {version}, and this demo reads version {FORMAT_VERSION}"
-        );
-        let settings: Self = toml::from_str(text).map_err(in_one_line)?;
-        settings.weather.validate()?;
-        settings.wind.validate()?;
-        settings.grass.check()?;
+    fn validated(self) -> Result<Self> {
+        self.weather.validate()?;
+        self.wind.validate()?;
+        self.grass.check()?;
         grass::ViewSettings {
-            quality: settings.quality,
+            quality: self.quality,
             ..Default::default()
         }
         .check()?;
-        check("tree_range", settings.tree_range, 1.0..=TREE_RANGE)?;
+        check("tree_range", self.tree_range, 1.0..=TREE_RANGE)?;
         check(
             "shadow_resolution",
-            settings.shadow_resolution as f32,
+            self.shadow_resolution as f32,
             64.0..=4096.0,
         )?;
-        frame_clock::FrameClock::new(settings.clock())?;
-        Ok(settings)
+        frame_clock::FrameClock::new(self.clock())?;
+        Ok(self)
     }
 
     pub fn clock(&self) -> frame_clock::Settings {

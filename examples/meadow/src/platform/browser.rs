@@ -46,11 +46,15 @@ pub fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, 
 }
 
 /// A page has no other thread, so work that can wait is left until it is needed.
-pub struct Background;
+pub struct Background<T>(Box<dyn FnOnce() -> T>);
 
-impl Background {
-    pub fn start(_: impl FnOnce()) -> Self {
-        Self
+impl<T> Background<T> {
+    pub fn start(work: impl FnOnce() -> T + 'static) -> Self {
+        Self(Box::new(work))
+    }
+
+    pub fn finish(self) -> T {
+        self.0()
     }
 }
 

@@ -21,15 +21,20 @@ pub const HAS_FILES: bool = true;
 const FALLBACK_SCREENSHOT: &str = "meadow.png";
 
 /// Work on another thread. Dropping this waits for it, since a driver may crash if the process exits under it.
-pub struct Background(Option<std::thread::JoinHandle<()>>);
+pub struct Background<T>(Option<std::thread::JoinHandle<T>>);
 
-impl Background {
-    pub fn start(work: impl FnOnce() + Send + 'static) -> Self {
+impl<T: Send + 'static> Background<T> {
+    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
         Self(Some(std::thread::spawn(work)))
+    }
+
+    pub fn finish(mut self) -> T {
+        let outcome = self.0.take().expect("only this and `drop` take it").join();
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
 
-impl Drop for Background {
+impl<T> Drop for Background<T> {
     fn drop(&mut self) {
         self.0.take().map(std::thread::JoinHandle::join);
     }

@@ -26,7 +26,7 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(gpu: &Gpu, shared: &Shared, meadow: &Meadow, world: &World) -> Self {
+    pub fn new(gpu: &Gpu, shared: &Shared, grass: &grass::Grass, world: &World) -> Self {
         let heights = &world.land.heights;
         let (cell, cells) = (
             heights.placement().cell_size,
@@ -48,7 +48,7 @@ impl Ground {
                 shared.heights.layout(),
                 &shared.scene.layout,
                 shared.wind.layout(),
-                meadow.grass.turf_layout(),
+                grass.turf_layout(),
             ],
             buffers: &[Some(wgpu::VertexBufferLayout {
                 array_stride: size_of::<Patch>() as u64,
@@ -105,10 +105,8 @@ impl Ground {
             );
             *count = chosen.len() as u32;
             if index == EYE {
-                let hiding = chosen
-                    .iter()
-                    .filter(|chosen| chosen.distance < TREE_RANGE.into());
-                view.height_error_per_metre = self.errors.per_metre(heights, hiding);
+                let hiding = chosen.partition_point(|chosen| chosen.distance < TREE_RANGE.into());
+                view.height_error_per_metre = self.errors.per_metre(heights, &chosen[..hiding]);
             }
         }
         Ok(())

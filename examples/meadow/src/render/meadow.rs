@@ -3,18 +3,18 @@
 use anyhow::Result;
 use glam::UVec2;
 use grass::{
-    Answer, Answers, Camera, Field, Grass, Hook, Pass, Pipeline, Raster, Shading, Trampler,
+    Answer, Answers, Camera, Field, Grass, Hook, Maps, Pass, Pipeline, Raster, Shading, Trampler,
     ViewSettings,
 };
 use terrain_hzb::{GpuCuller, View};
 
 use super::Shared;
 use super::cascades::NEAREST_REACH;
+use super::concurrently::concurrently;
 use super::pipeline::{COLOR_FORMAT, DEPTH_FORMAT, biased_depth_state, shader};
 use super::scene::{self, EYE, VIEWS};
 use super::timings::Timed;
 use crate::gpu::Gpu;
-use crate::platform::join;
 use crate::settings::Settings;
 use crate::world::{World, ball};
 
@@ -33,22 +33,44 @@ pub struct Meadow {
     shadow: Pipeline,
 }
 
+/// Grass's own pipelines, with the other crates' answers in them.
+pub fn compile(gpu: &Gpu, shared: &Shared, culler: &GpuCuller) -> Result<Grass> {
+    let Shared { heights, wind, .. } = shared;
+    let answers = Answers {
+        ground: Some(Answer::new(
+            heights.wgsl(grass::GROUND_GROUP),
+            heights.layout(),
+        )),
+        wind: Some(Answer::new(wind.wgsl(grass::WIND_GROUP), wind.layout())),
+        occlusion: Some(Answer::new(
+            culler.wgsl(grass::OCCLUSION_GROUP),
+            culler.layout(),
+        )),
+    };
+    Ok(Grass::new(&gpu.device, &gpu.queue, answers)?)
+}
+
+/// For the eye, and for the sun.
+fn view_settings(shared: &Shared, settings: &Settings, raster: Raster) -> [ViewSettings; 2] {
+    let compaction = settings.compaction.strategy();
+    let eye = ViewSettings {
+        quality: settings.quality,
+        compaction,
+        raster,
+        samples: shared.samples,
+        ..ViewSettings::default()
+    };
+    let sun = ViewSettings {
+        compaction,
+        ..ViewSettings::shadow(NEAREST_REACH.min(settings.quality.range))
+    };
+    [eye, sun]
+}
+
 impl Meadow {
-    pub fn new(gpu: &Gpu, shared: &Shared, culler: &GpuCuller) -> Result<Self> {
-        let Shared { heights, wind, .. } = shared;
-        let answers = Answers {
-            ground: Some(Answer::new(
-                heights.wgsl(grass::GROUND_GROUP),
-                heights.layout(),
-            )),
-            wind: Some(Answer::new(wind.wgsl(grass::WIND_GROUP), wind.layout())),
-            occlusion: Some(Answer::new(
-                culler.wgsl(grass::OCCLUSION_GROUP),
-                culler.layout(),
-            )),
-        };
-        let grass = Grass::new(&gpu.device, &gpu.queue, answers)?;
-        let field = Field::new(&grass, grass::Settings::default())?;
+    pub fn new(grass: &Grass, shared: &Shared, maps: Maps, settings: &Settings) -> Result<Self> {
+        let mut field = Field::new(grass, settings.grass.clone())?;
+        field.set_maps(Some(maps));
 
         let nearer = wgpu::CompareFunction::GreaterEqual;
         let hook = Hook {
@@ -70,20 +92,19 @@ impl Meadow {
             depth: biased_depth_state(),
             ..Pass::depth_only(DEPTH_FORMAT, nearer)
         };
-        let (lit, shadow) = join(
-            || Pipeline::new(&grass, &lit),
-            || Pipeline::new(&grass, &shadow),
-        );
-        let (view, caster) = join(
-            || grass::View::new(&field, ViewSettings::default()),
-            || grass::View::new(&field, ViewSettings::shadow(NEAREST_REACH)),
-        );
+        let [eye, sun] = view_settings(shared, settings, Raster::default());
+        concurrently! {
+            let lit = Pipeline::new(grass, &lit);
+            let view = grass::View::new(&field, eye);
+            let caster = grass::View::new(&field, sun);
+            let shadow = Pipeline::new(grass, &shadow);
+        }
         Ok(Self {
             view: view?,
             caster: caster?,
             lit: lit?,
             shadow: shadow?,
-            grass,
+            grass: grass.clone(),
             field,
         })
     }
@@ -104,19 +125,9 @@ impl Meadow {
                 .map(|limit| limit.max(level + SHORE_HEIGHT));
         }
         self.field.set_settings(&plants)?;
-        let compaction = settings.compaction.strategy();
-        self.view.set_settings(ViewSettings {
-            quality: settings.quality,
-            compaction,
-            raster,
-            samples: shared.samples,
-            ..ViewSettings::default()
-        })?;
-        let caster = ViewSettings::shadow(NEAREST_REACH.min(settings.quality.range));
-        Ok(self.caster.set_settings(ViewSettings {
-            compaction,
-            ..caster
-        })?)
+        let [eye, sun] = view_settings(shared, settings, raster);
+        self.view.set_settings(eye)?;
+        Ok(self.caster.set_settings(sun)?)
     }
 
     /// Moves the field on to this frame.

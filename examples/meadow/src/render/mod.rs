@@ -3,6 +3,7 @@
 mod air;
 mod backdrop;
 mod cascades;
+mod concurrently;
 mod film;
 mod fixtures;
 mod ground;
@@ -84,7 +85,13 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu, world: &World, settings: &Settings, display: Display) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        world: &World,
+        maps: grass::Maps,
+        settings: &Settings,
+        display: Display,
+    ) -> Result<Self> {
         let (size, most) = (display.size, gpu.device.limits().max_texture_dimension_2d);
         ensure!(
             size.max_element() <= most,
@@ -94,7 +101,7 @@ impl Renderer {
         );
         Ok(Self {
             gpu: gpu.clone(),
-            stage: Stage::new(gpu, world, settings, display)?,
+            stage: Stage::new(gpu, world, maps, settings, display)?,
             timings: Timings::new(gpu)?,
             frame: 0,
             tuning: Tuning::new()?,
@@ -102,7 +109,7 @@ impl Renderer {
         })
     }
 
-    /// A job for another thread, after which a switch of compaction has nothing left to compile.
+    /// A job for another thread, after which a switch of compaction or quality has nothing left to compile.
     pub fn precompilation(&self, settings: &Settings) -> impl FnOnce() + use<> {
         let grass = self.stage.meadow.grass.clone();
         let mut props = self.stage.props.spare_compaction();
@@ -113,7 +120,7 @@ impl Renderer {
         qualities.extend(grass::Tier::ALL.map(grass::Tier::quality));
         move || {
             // The switch itself reports any error.
-            for compaction in [Strategy::Atomic, Strategy::Blelloch] {
+            for compaction in [Strategy::Auto, Strategy::Atomic, Strategy::Blelloch] {
                 _ = props.set_strategy(compaction);
                 for &quality in &qualities {
                     _ = grass.precompile(&ViewSettings {

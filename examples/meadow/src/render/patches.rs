@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, UVec2, Vec2, Vec3Swizzles, dvec3, uvec2};
+use rayon::prelude::*;
 use terrain_hzb::{Culler, GridRect, Heightfield, Instance, Revision};
 
 /// `PATCH_CELLS` in `ground_mesh.wgsl`.
@@ -136,11 +137,7 @@ impl Errors {
     }
 
     /// The most that these patches stray, in metres for each metre from the eye.
-    pub fn per_metre<'a>(
-        &mut self,
-        heights: &Heightfield,
-        patches: impl Iterator<Item = &'a Chosen>,
-    ) -> f32 {
+    pub fn per_metre(&mut self, heights: &Heightfield, patches: &[Chosen]) -> f32 {
         for edit in heights.edits_since(self.revision) {
             let untouched = |&(first, level): &(UVec2, u32)| {
                 GridRect::new(first, UVec2::splat((CELLS << level) + 1))
@@ -151,15 +148,18 @@ impl Errors {
         }
         self.revision = heights.revision();
 
+        // A quick turn brings a hundred or more new patches into view at once.
+        let key = |patch: &Chosen| (patch.rect.min, patch.level);
+        let is_new = |patch: &&Chosen| !self.measured.contains_key(&key(patch));
+        let new = Vec::from_iter(patches.iter().filter(is_new));
+        let measure = |patch| (key(patch), Chosen::error(patch, heights));
+        self.measured.par_extend(new.into_par_iter().map(measure));
+
         let slope = |patch: &Chosen| {
-            let key = (patch.rect.min, patch.level);
-            let error = *self
-                .measured
-                .entry(key)
-                .or_insert_with(|| patch.error(heights));
+            let error = self.measured[&key(patch)];
             // Nothing nearer than this is coarse.
             error / patch.distance.max(reach(heights, 0) * BLEND_START) as f32
         };
-        patches.map(slope).fold(0.0, f32::max)
+        patches.iter().map(slope).fold(0.0, f32::max)
     }
 }

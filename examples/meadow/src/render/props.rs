@@ -37,7 +37,7 @@ pub struct Props {
 }
 
 impl Props {
-    pub fn new(gpu: &Gpu, shared: &Shared, world: &World) -> Result<Self> {
+    pub fn new(gpu: &Gpu, shared: &Shared, world: &World, strategy: Strategy) -> Result<Self> {
         let scattered = &world.props;
         // A binding cannot be empty, and a map may have no room for a single prop.
         let capacity = scattered.all.len().max(1);
@@ -104,6 +104,7 @@ impl Props {
             });
             let descriptor = CompactionDescriptor {
                 bins: &draws,
+                strategy,
                 ..CompactionDescriptor::new(capacity as u32, keep, ids.slice(..), reports.slice(..))
             };
             let compaction = Compaction::new(&shared.kernels, &descriptor)?;

@@ -54,12 +54,23 @@ pub struct Scene {
     pub shadow_resolution: u32,
     /// Metres from the eye to the farthest prop that each view draws.
     pub prop_ranges: [f32; VIEWS],
+    noise: wgpu::TextureView,
     uniforms: [wgpu::Buffer; VIEWS],
     groups: [wgpu::BindGroup; VIEWS],
 }
 
 impl Scene {
     pub fn new(gpu: &Gpu, shadow_resolution: u32) -> Self {
+        let noise = gpu.picture("noise", [textures::noise()]);
+        Self::with_noise(gpu, noise, shadow_resolution)
+    }
+
+    /// Keeps the noise, which would take a frame or more to generate again.
+    pub fn resized(&self, gpu: &Gpu, shadow_resolution: u32) -> Self {
+        Self::with_noise(gpu, self.noise.clone(), shadow_resolution)
+    }
+
+    fn with_noise(gpu: &Gpu, noise: wgpu::TextureView, shadow_resolution: u32) -> Self {
         let shadow_binding = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Depth,
             view_dimension: wgpu::TextureViewDimension::D2Array,
@@ -90,7 +101,6 @@ impl Scene {
         // A pass cannot bind the texture that it draws into, so the cascades get a stand-in.
         let [stand_in, all_shadows] =
             [&maps(1), &shadows].map(|maps| maps.create_view(&Default::default()));
-        let noise = gpu.picture("noise", [textures::noise()]);
         let smooth = wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -132,6 +142,7 @@ impl Scene {
             shadow_maps,
             shadow_resolution,
             prop_ranges: [0.0; VIEWS],
+            noise,
             uniforms,
             groups,
         }

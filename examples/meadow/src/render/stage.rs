@@ -10,10 +10,11 @@ use wind_field::GpuWind;
 
 use super::air::Air;
 use super::backdrop::Backdrop;
+use super::concurrently::concurrently;
 use super::film::Film;
 use super::fixtures::Fixtures;
 use super::ground::Ground;
-use super::meadow::Meadow;
+use super::meadow::{self, Meadow};
 use super::occlusion_map::OcclusionMap;
 use super::pipeline::{Output, color_attachment, depth_pass};
 use super::props::Props;
@@ -21,7 +22,6 @@ use super::scene::{self, EYE, Scene, VIEWS};
 use super::timings::Timed;
 use super::{Display, Inspection, Shared, WIND_GROUP};
 use crate::gpu::Gpu;
-use crate::platform::join;
 use crate::settings::Settings;
 use crate::world::World;
 
@@ -45,12 +45,25 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(gpu: &Gpu, world: &World, settings: &Settings, display: Display) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        world: &World,
+        maps: grass::Maps,
+        settings: &Settings,
+        display: Display,
+    ) -> Result<Self> {
+        let mut heights = GpuHeightfield::new(&gpu.device, &world.land.heights);
+        concurrently! {
+            let cull_pipelines = CullPipelines::new(&gpu.device);
+            let scene = Scene::new(gpu, settings.shadow_resolution);
+            let uploaded = upload_heights(gpu, &mut heights, world);
+        }
+        uploaded?;
         let shared = Shared {
-            scene: Scene::new(gpu, settings.shadow_resolution),
-            heights: GpuHeightfield::new(&gpu.device, &world.land.heights),
+            scene,
+            heights,
             wind: GpuWind::new(&gpu.device),
-            cull_pipelines: CullPipelines::new(&gpu.device),
+            cull_pipelines,
             kernels: gpu_scan::Kernels::new(&gpu.device),
             samples: display.samples,
         };
@@ -62,25 +75,29 @@ impl Stage {
             GpuCuller::new(&shared.cull_pipelines, pyramid)
         };
         let cullers: Vec<_> = (0..VIEWS).map(culler).collect::<Result<_, _>>()?;
-        // Compiling pipelines is most of the time to the first frame, so it is spread over the cores.
-        let (meadow, (props, air)) = join(
-            || Meadow::new(gpu, &shared, &cullers[EYE]),
-            || {
-                join(
-                    || Props::new(gpu, &shared, world),
-                    || Air::new(gpu, &shared),
-                )
-            },
-        );
-        let meadow = meadow?;
-        let (ground, backdrop) = join(
-            || Ground::new(gpu, &shared, &meadow, world),
-            || Backdrop::new(gpu, &shared, &world.land),
-        );
+        // The longest chain, so it starts first.
+        let grass_and_ground = || -> Result<_> {
+            let grass = meadow::compile(gpu, &shared, &cullers[EYE])?;
+            concurrently! {
+                let meadow = Meadow::new(&grass, &shared, maps, settings);
+                let ground = Ground::new(gpu, &shared, &grass, world);
+            }
+            Ok((meadow?, ground))
+        };
+        concurrently! {
+            let grown = grass_and_ground();
+            let props = Props::new(gpu, &shared, world, settings.compaction.strategy());
+            let air = Air::new(gpu, &shared);
+            let backdrop = Backdrop::new(gpu, &shared, &world.land);
+            let fixtures = Fixtures::new(gpu, &shared);
+            let film = Film::new(gpu, &shared, display.size, display.format);
+            let occlusion_map = OcclusionMap::new(gpu, &shared, &cullers[EYE]);
+        }
+        let (meadow, ground) = grown?;
         Ok(Self {
-            film: Film::new(gpu, &shared, display.size, display.format),
-            fixtures: Fixtures::new(gpu, &shared),
-            occlusion_map: OcclusionMap::new(gpu, &shared, &cullers[EYE]),
+            film,
+            fixtures,
+            occlusion_map,
             props: props?,
             air: air?,
             ground,
@@ -108,14 +125,12 @@ impl Stage {
         settings: &Settings,
         inspection: &Inspection,
     ) -> Result<[View; VIEWS]> {
-        let origin = world.origin();
-        let eye = (world.camera.eye - origin).as_vec3();
+        upload_heights(gpu, &mut self.shared.heights, world)?;
         self.shared
-            .heights
-            .prepare(&gpu.queue, &world.land.heights, origin, eye)?;
-        self.shared.wind.prepare(&gpu.queue, &world.wind, origin)?;
+            .wind
+            .prepare(&gpu.queue, &world.wind, world.origin())?;
         if settings.shadow_resolution != self.shared.scene.shadow_resolution {
-            self.shared.scene = Scene::new(gpu, settings.shadow_resolution);
+            self.shared.scene = self.shared.scene.resized(gpu, settings.shadow_resolution);
         }
         let mut views = self.shared.scene.prepare(gpu, world, settings, inspection);
         self.ground.prepare(gpu, &self.shared, world, &mut views)?;
@@ -309,4 +324,11 @@ impl Stage {
         self.ground
             .draw(pass, &self.shared, &self.meadow, view, output);
     }
+}
+
+/// All of them the first time, and after that whatever was sculpted.
+fn upload_heights(gpu: &Gpu, heights: &mut GpuHeightfield, world: &World) -> Result<()> {
+    let origin = world.origin();
+    let eye = (world.camera.eye - origin).as_vec3();
+    Ok(heights.prepare(&gpu.queue, &world.land.heights, origin, eye)?)
 }

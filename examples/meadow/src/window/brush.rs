@@ -4,11 +4,11 @@ use anyhow::Result;
 use clap::ValueEnum;
 use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 use grass::{Field, Texel};
-use terrain_hzb::GridRect;
 
 use crate::art::smoothstep;
 use crate::world::World;
 use crate::world::garden::MOWN_HEIGHT;
+use crate::world::sculpture::Dab;
 
 /// How quickly grass takes the brush, each second.
 const PAINT_RATE: f32 = 14.0;
@@ -52,9 +52,13 @@ impl Brush {
     ) -> Result<()> {
         let (centre, reach) = (centre.xz(), self.reach(world));
         let (low, high) = (centre - f64::from(reach), centre + f64::from(reach));
-        let weight =
-            |at: DVec2, flat: f32| smoothstep(reach, flat * reach, at.distance(centre) as f32);
-        let share = |at| weight(at, 0.7) * (1.0 - (-PAINT_RATE * seconds).exp());
+        let weight = |at: DVec2| smoothstep(reach, 0.7 * reach, at.distance(centre) as f32);
+        let share = |at| weight(at) * (1.0 - (-PAINT_RATE * seconds).exp());
+        let dab = |sign: f32| Dab {
+            centre,
+            radius: reach,
+            rise: sign * SCULPT_RATE * reach * seconds,
+        };
         if matches!(self.tool, Tool::Mow | Tool::Plant) {
             let is_mapped = field.maps().is_some_and(|maps| {
                 let texel = (centre - maps.corner()) / maps.texel_size();
@@ -73,28 +77,12 @@ impl Brush {
             Tool::Plant => field.paint(low, high, |at, texel| {
                 texel.height = texel.height.lerp(Texel::GROWN.height, share(at));
                 texel.density = texel.density.lerp(Texel::GROWN.density, share(at));
-                if weight(at, 0.7) > 0.5 {
+                if weight(at) > 0.5 {
                     texel.species = self.species;
                 }
             })?,
-            Tool::Raise | Tool::Lower => {
-                let rise = SCULPT_RATE
-                    * reach
-                    * seconds
-                    * if self.tool == Tool::Raise { 1.0 } else { -1.0 };
-                let heights = &mut world.land.heights;
-                let placement = heights.placement();
-                let [min, end] =
-                    [low, high].map(|corner| placement.to_grid(corner).ceil().as_uvec2());
-                heights.edit(
-                    GridRect { min, end }.intersect(heights.vertices()),
-                    |vertex, height| {
-                        height + rise * weight(placement.to_world(vertex.as_dvec2()), 0.0)
-                    },
-                )?;
-                let place = (centre - world.land.centre.xz()).as_vec2();
-                world.props.settle(&world.land, place, 2.0 * reach);
-            }
+            Tool::Raise => world.sculpt(dab(1.0))?,
+            Tool::Lower => world.sculpt(dab(-1.0))?,
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use web_time::Instant;
 
 use super::brush::{Brush, Tool};
 use crate::args::Args;
-use crate::files;
+use crate::files::Edits;
 use crate::platform::HAS_FILES;
 use crate::render::Inspection;
 use crate::settings::Settings;
@@ -85,22 +85,22 @@ impl Desk {
         self.tell(world.call_wind(self.landmark).map_err(Into::into), success);
     }
 
-    pub fn save(&mut self, field: &Field) {
-        let maps = field
-            .maps()
-            .map_or(Ok(()), |maps| files::save_maps(&self.file, maps));
-        let outcome = maps.and_then(|()| self.settings.save(&self.file));
-        self.tell(
-            outcome,
-            format!("Saved {} and its maps", self.file.display()),
-        );
+    pub fn save(&mut self, world: &World, field: &Field) {
+        let edits = Edits::save(&self.file, field.maps(), world.sculpture.dabs());
+        let outcome = edits.and_then(|()| self.settings.save(&self.file));
+        let success = format!("Saved {}, its maps and its ground", self.file.display());
+        self.tell(outcome, success);
     }
 
-    /// Changes nothing unless both files are good.
-    pub fn load(&mut self, field: &mut Field) {
+    /// Changes nothing unless every file is good.
+    pub fn load(&mut self, world: &mut World, field: &mut Field) {
         let outcome = Settings::load(&self.file).and_then(|settings| {
-            if let Some(maps) = files::load_maps(&self.file)? {
-                field.set_maps(Some(maps));
+            let Edits { maps, dabs } = Edits::load(&self.file)?;
+            if let Some(dabs) = dabs {
+                world.set_sculpture(&dabs)?;
+            }
+            if maps.is_some() {
+                field.set_maps(maps);
             }
             self.settings = settings;
             Ok(())
@@ -192,8 +192,8 @@ fn press(key: Key, desk: &mut Desk, world: &mut World, field: &mut Field) {
             let tools = Tool::value_variants();
             desk.brush.tool = tools[(desk.brush.tool as usize + 1) % tools.len()];
         }
-        Key::F5 if HAS_FILES => desk.save(field),
-        Key::F9 if HAS_FILES => desk.load(field),
+        Key::F5 if HAS_FILES => desk.save(world, field),
+        Key::F9 if HAS_FILES => desk.load(world, field),
         _ => {}
     }
 }

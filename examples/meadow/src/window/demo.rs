@@ -21,7 +21,7 @@ use crate::platform;
 use crate::render::timings::Timed;
 use crate::render::{Display, Renderer};
 use crate::settings::Settings;
-use crate::world::World;
+use crate::world::{Growing, World};
 
 const SOFTWARE_NOTICE: &str =
     "This adapter is software, so the demo starts small and with less detail.";
@@ -36,7 +36,7 @@ pub struct Demo {
     is_occluded: bool,
     gpu: Gpu,
     renderer: Renderer,
-    _precompiling: platform::Background,
+    _precompiling: platform::Background<()>,
     gui: Gui,
     occlusion_map: egui::TextureId,
     hud: Hud,
@@ -54,7 +54,7 @@ impl Demo {
         window: Arc<Window>,
         args: &Args,
         settings: Settings,
-        world: World,
+        world: Growing,
     ) -> Result<Self> {
         let instance = Gpu::instance();
         let surface = instance.create_surface(window.clone())?;
@@ -89,8 +89,8 @@ impl Demo {
                 .samples
                 .unwrap_or(if gpu.is_software() { 1 } else { 4 }),
         };
-        let mut renderer = Renderer::new(&gpu, &world, &desk.settings, display)?;
-        renderer.field().set_maps(Some(world.first_maps(args)?));
+        let (world, maps) = world.finish()?;
+        let renderer = Renderer::new(&gpu, &world, maps, &desk.settings, display)?;
         let mut gui = Gui::new(&gpu, &window, display.format);
         let usual_size = if gpu.is_software() {
             SOFTWARE_SIZE

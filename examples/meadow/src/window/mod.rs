@@ -19,13 +19,13 @@ use self::demo::Demo;
 use crate::args::Args;
 use crate::platform;
 use crate::settings::Settings;
-use crate::world::World;
+use crate::world::{Growing, World};
 
 /// Starting a device takes an `await`, so the demo arrives as an event.
 type Started = Result<Demo>;
 
 pub struct App {
-    waiting: Option<(Args, Settings, World, EventLoopProxy<Started>)>,
+    waiting: Option<(Args, Settings, Growing, EventLoopProxy<Started>)>,
     demo: Option<Demo>,
     pub outcome: Result<()>,
 }
@@ -33,7 +33,7 @@ pub struct App {
 impl App {
     pub fn new(args: Args, events: &EventLoop<Started>) -> Result<Self> {
         let settings = Settings::from_args(&args)?;
-        let world = World::new(&args, &settings)?;
+        let world = World::grow(&args, &settings)?;
         Ok(Self {
             waiting: Some((args, settings, world, events.create_proxy())),
             demo: None,

@@ -43,7 +43,7 @@ pub fn show(
                         debug_views(ui, desk, world, occlusion_map)
                     });
                     if HAS_FILES {
-                        files(ui, desk, field);
+                        files(ui, desk, world, field);
                     }
                 });
         });
@@ -260,13 +260,13 @@ fn debug_views(ui: &mut Ui, desk: &mut Desk, world: &mut World, occlusion_map: e
     }
 }
 
-fn files(ui: &mut Ui, desk: &mut Desk, field: &mut Field) {
+fn files(ui: &mut Ui, desk: &mut Desk, world: &mut World, field: &mut Field) {
     ui.horizontal(|ui| {
         if ui.button("Save").clicked() {
-            desk.save(field);
+            desk.save(world, field);
         }
         if ui.button("Load").clicked() {
-            desk.load(field);
+            desk.load(world, field);
         }
         ui.label(desk.file.display().to_string());
     });

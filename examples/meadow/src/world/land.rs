@@ -25,7 +25,7 @@ pub struct Land {
 
 impl Land {
     /// The generated valley nearest to `position`.
-    fn valley(position: DVec2) -> Self {
+    pub fn valley(position: DVec2) -> Self {
         let landmarks = [
             ("Golden tree", hills::KNOLL),
             ("Lake gate", hills::GATE),
@@ -41,10 +41,10 @@ impl Land {
         }
     }
 
-    /// The heightmap that `args` name, or else a valley.
-    pub fn new(args: &Args) -> Result<Self> {
+    /// The heightmap that `args` name, if any.
+    pub fn import(args: &Args) -> Result<Option<Self>> {
         let Some(path) = &args.heightmap else {
-            return Ok(Self::valley(args.camera.unwrap_or_default().position));
+            return Ok(None);
         };
         let options = Options {
             encoding: args.encoding,
@@ -57,7 +57,7 @@ impl Land {
         };
         let heights = Heightmap::open(path, &options).and_then(|map| map.into_heightfield(scale));
         let heights = heights.map_err(|error| anyhow!("cannot use {}: {error}", path.display()))?;
-        Ok(Self::from_heights(heights))
+        Ok(Some(Self::from_heights(heights)))
     }
 
     pub fn from_heights(heights: Heightfield) -> Self {

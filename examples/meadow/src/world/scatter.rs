@@ -170,8 +170,11 @@ impl Props {
     /// Stands every prop within `radius` of `place` on the ground again.
     pub fn settle(&mut self, land: &Land, place: Vec2, radius: f32) {
         for (index, prop) in self.all.iter_mut().enumerate() {
-            if prop.position.xz().distance(place) < radius {
-                prop.position = land.ground_at(prop.position.xz()).unwrap_or(prop.position);
+            if prop.position.xz().distance(place) < radius
+                && let Some(ground) = land.ground_at(prop.position.xz())
+                && ground != prop.position
+            {
+                prop.position = ground;
                 self.moved.push(index);
             }
         }

@@ -44,7 +44,12 @@ fn a_bad_file_gets_one_line_that_names_it() {
         .with("newer.toml", "version = 2\nunheard_of = true")
         .with("wild.toml", "[weather]\ncloud_cover = 7")
         .with("painted.toml", "")
-        .with("painted.maps.png", "not a picture");
+        .with("painted.maps.png", "not a picture")
+        .with("dug.toml", "")
+        .with(
+            "dug.ground.toml",
+            "[[dabs]]\ncentre = [0, 0]\nradius = 3\nrise = nan",
+        );
     for (flags, cause) in [
         ("--heightmap missing.png", "missing.png"),
         ("--heightmap cut.png", "cut.png"),
@@ -54,6 +59,10 @@ fn a_bad_file_gets_one_line_that_names_it() {
         ("--settings newer.toml", "version 2"),
         ("--settings wild.toml", "`cloud_cover` must be"),
         ("--settings painted.toml", "painted.maps.png"),
+        (
+            "--settings dug.toml",
+            "dug.ground.toml: dab 1: `rise` must be",
+        ),
     ] {
         assert_refused(&folder, &format!("{flags} --screenshot a.png"), cause);
     }

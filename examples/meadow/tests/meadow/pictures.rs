@@ -102,6 +102,16 @@ fn a_settings_file_changes_the_field() {
 }
 
 #[test]
+fn saved_ground_is_drawn() {
+    let mound = "version = 1\n[[dabs]]\ncentre = [0, -40]\nradius = 36\nrise = 60";
+    let folder = Folder::new()
+        .with("a.toml", "")
+        .with("a.ground.toml", mound);
+    let shot = folder.shoot("--settings a.toml --culling horizon");
+    assert!(shot.differing_pixels(&PLAIN) > PLAIN.picture.pixels.len() / 3);
+}
+
+#[test]
 fn a_recording_is_numbered_and_moves() {
     let folder = Folder::new();
     let last = folder.shoot("--record film --frames 3");
