@@ -5,6 +5,8 @@ const BARK_COLOR = vec3f(0.16, 0.125, 0.09);
 const FULL_DETAIL_METRES = 40.0;
 const LEAST_DETAIL_METRES = 800.0;
 const SWAY_METRES = 300.0;
+// Cards shrink away between these distances from the eye, or one would fill the picture from inside a crown.
+const PARTING_METRES = vec2f(2.5, 5.0);
 const TURNS = 6.2831853;
 
 struct TreeCorner {
@@ -84,7 +86,9 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let corner = tree_corner(prop, index);
     let haze = scene_haze(corner.centre);
     let light = tree_light(corner, prop.color) * haze.transmittance;
-    return TreePoint(scene_clip(corner.position), corner.uv, corner.layer, light, haze.light);
+    let kept = smoothstep(PARTING_METRES.x, PARTING_METRES.y, distance(corner.centre, scene.eye));
+    let position = corner.position + (corner.centre - corner.position) * (1.0 - kept);
+    return TreePoint(scene_clip(position), corner.uv, corner.layer, light, haze.light);
 }
 
 @fragment

@@ -112,6 +112,12 @@ fn saved_ground_is_drawn() {
 }
 
 #[test]
+fn the_meadow_shows_from_inside_the_golden_trees_crown() {
+    let share = shoot("--camera -36,-70,9,0,-15").green_foreground();
+    assert!(share > 0.4, "{share}");
+}
+
+#[test]
 fn a_recording_is_numbered_and_moves() {
     let folder = Folder::new();
     let last = folder.shoot("--record film --frames 3");
