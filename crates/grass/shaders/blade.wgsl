@@ -9,9 +9,9 @@ struct GrassBlade {
     control: u32,
     tip: u32,
     spine_z: u32,
-    // Half the width is a quadratic Bezier too. Its first two coefficients are f16. `end` has four
-    // bytes: the third as a share of the second, the canopy's top above the root in units of reach,
-    // segments in sixteenths, and the species in four bits under the ring.
+    // Half the width is a quadratic Bezier too. Its first two coefficients are f16. From its lowest
+    // bit, `end` has the canopy's top above the root in units of reach (8 bits), segments in sixteenths
+    // (8), the third coefficient as a share of the second (4), `start` (6), species (3) and ring (3).
     widths: u32,
     end: u32,
     // Root and tip: square roots of albedo, and occlusion. Then the side vector and sunlight as
@@ -29,6 +29,7 @@ struct GrassBladeMotion {
 // The side vector can be longer than 1 after thickening.
 const GRASS_SIDE_SCALE = 1.5;
 const GRASS_RUNG_BIAS = 0.4;
+const GRASS_START_STEPS = 64.0;
 
 struct GrassSpine {
     root: vec3f,
@@ -43,6 +44,8 @@ struct GrassShape {
     half_widths: vec3f,
     // Not a whole number: the last segment shrinks away, so detail changes without a jump.
     segments: f32,
+    // The share of the segments that is left out at the root, where other grass hides it.
+    start: f32,
 }
 
 fn grass_spine_point(spine: GrassSpine, along: f32) -> vec3f {
@@ -67,32 +70,49 @@ fn grass_shape(blade: GrassBlade) -> GrassShape {
     let control = vec3f(unpack2x16snorm(blade.control), z.x) * grass_field.reach;
     let tip = vec3f(unpack2x16snorm(blade.tip), z.y) * grass_field.reach;
     let widths = unpack2x16float(blade.widths);
-    let half_widths = vec3f(widths, widths.y * unpack4x8unorm(blade.end).x);
-    let segments = f32((blade.end >> 16u) & 0xffu) / 16.0;
-    return GrassShape(GrassSpine(blade.root, control, tip), grass_side(blade.paint), half_widths, segments);
+    let half_widths = vec3f(widths, widths.y * f32((blade.end >> 16u) & 15u) / 15.0);
+    let segments = f32((blade.end >> 8u) & 0xffu) / 16.0;
+    let start = f32((blade.end >> 20u) & 63u) / GRASS_START_STEPS;
+    return GrassShape(GrassSpine(blade.root, control, tip), grass_side(blade.paint), half_widths, segments, start);
 }
 
 fn grass_species(blade: GrassBlade) -> u32 {
-    return (blade.end >> 24u) & 15u;
+    return (blade.end >> 26u) & 7u;
 }
 
 fn grass_ring(blade: GrassBlade) -> u32 {
-    return blade.end >> 28u;
+    return blade.end >> 29u;
 }
 
 fn grass_below_canopy(blade: GrassBlade, position: vec3f) -> f32 {
-    return max(unpack4x8unorm(blade.end).y * grass_field.reach - dot(position - blade.root, grass_up(blade.root)), 0.0);
+    return max(unpack4x8unorm(blade.end).x * grass_field.reach - dot(position - blade.root, grass_up(blade.root)), 0.0);
 }
 
-// Where one pair of vertices lies along the spine. They gather towards the tip, which is what shows.
-fn grass_rung_along(shape: GrassShape, rung: u32) -> f32 {
-    let even = min(f32(rung) / shape.segments, 1.0);
-    return even + GRASS_RUNG_BIAS * even * (1.0 - even);
+// Of those that are drawn.
+fn grass_segment_count(shape: GrassShape) -> u32 {
+    return u32(ceil(shape.segments) - floor(shape.start * shape.segments));
 }
 
-// `along` runs from 0 at the root to 1 at the tip, and `across` from -1 to 1.
-fn grass_shape_point(shape: GrassShape, along: f32, across: f32) -> vec3f {
-    return grass_spine_point(shape.spine, along) + shape.side * (across * grass_half_width(shape.half_widths, along));
+// Where a pair of vertices lies.
+struct GrassRung {
+    // From 0 at the root to 1 at the tip.
+    along: f32,
+    centre: vec3f,
+    half_width: f32,
+}
+
+// Rungs gather towards the tip, which is what shows. The first lies at `start`, on the straight segment
+// that it shortens, so trimming moves no edge. Any past the last lie at the tip.
+fn grass_rung(shape: GrassShape, index: u32) -> GrassRung {
+    let first = shape.start * shape.segments;
+    let even = min((floor(first) + f32(index) + vec2f(0.0, 1.0)) / shape.segments, vec2f(1.0));
+    let ends = even + GRASS_RUNG_BIAS * even * (1.0 - even);
+    let share = select(0.0, fract(first), index == 0u);
+    let along = mix(ends.x, ends.y, share);
+    let square = mix(ends.x * ends.x, ends.y * ends.y, share);
+    let weights = vec3f(1.0 - 2.0 * along + square, 2.0 * (along - square), square);
+    let spine = shape.spine;
+    return GrassRung(along, spine.root + weights.y * spine.control + weights.z * spine.tip, dot(weights, shape.half_widths));
 }
 
 // Not normalised, and on either side.

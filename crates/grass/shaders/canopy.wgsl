@@ -42,15 +42,32 @@ fn grass_stand(habitat: GrassHabitat) -> u32 {
     return select(pair.y, pair.x, most.x >= most.y);
 }
 
+// The width that a stand thins by.
+fn grass_stand_width(stand: u32) -> f32 {
+    return select(grass_field.species[max(stand, 1u) - 1u].visible_width, grass_field.typical_width, stand == 0u);
+}
+
+// For a square metre of ground, the leaf area above a height that faces a low ray.
+fn grass_area_above(stand: u32, wind_speed: f32, height: f32) -> f32 {
+    let column = height / grass_field.reach * f32(GRASS_CANOPY_COLUMNS);
+    let row = f32(grass_first_row(stand) + GRASS_COLOUR_ROWS) + grass_row_of_wind(wind_speed);
+    let uv = (vec2f(column, row) + 0.5) / vec2f(textureDimensions(grass_canopy_table));
+    return GRASS_SHOWN_AREA * textureSampleLevel(grass_canopy_table, grass_clamping, uv, 0.0).x;
+}
+
 // `coverage` is the share of the stand that is there.
 fn grass_canopy(habitat: GrassHabitat, elevation: f32, coverage: f32) -> GrassCanopy {
     let path = GRASS_SHOWN_AREA / elevation * habitat.density * habitat.height * coverage;
     let size = vec2f(textureDimensions(grass_canopy_table));
     let column = grass_column_of_path(path * grass_tip_stopping(elevation)) + 0.5;
-    let row = f32(2u * grass_stand(habitat)) + 0.5;
+    let row = f32(grass_first_row(grass_stand(habitat))) + 0.5;
     let lush = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row) / size, 0.0);
     let dry = textureSampleLevel(grass_canopy_table, grass_clamping, vec2f(column, row + 1.0) / size, 0.0);
     return GrassCanopy(vec4f(mix(lush.rgb, dry.rgb, habitat.dryness), lush.a), dry.a * path);
+}
+
+fn grass_sight(habitat: GrassHabitat, elevation: f32, canopy: GrassCanopy) -> GrassSight {
+    return GrassSight(habitat.height * habitat.density, elevation, canopy.thickness);
 }
 
 // The mottling of clumps too far away to grow. It is fixed to the world, in whichever two octaves

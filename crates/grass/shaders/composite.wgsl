@@ -27,7 +27,7 @@ fn grass_cover_band(@builtin(vertex_index) index: u32, @builtin(instance_index) 
 }
 
 fn grass_matches_target() -> bool {
-    return GRASS_TARGET_SAMPLES == 4u && grass_view.samples == 4u;
+    return GRASS_TARGET_SAMPLES == 4u && grass_samples() == 4u;
 }
 
 // The visibility buffer's samples that this fragment stands for.
@@ -41,7 +41,7 @@ fn grass_covered(cover: GrassCover) -> u32 {
 fn grass_mask(cover: GrassCover, front: GrassFront) -> u32 {
     let pixel = vec2u(cover.pixel);
     let dither = ((pixel.x ^ pixel.y) & 1u) * 2u + (pixel.y & 1u);
-    let needed = select(dither, 0u, GRASS_TARGET_BLENDS || grass_view.samples == 1u);
+    let needed = select(dither, 0u, GRASS_TARGET_BLENDS || grass_samples() == 1u);
     let whole = select(0u, 0xffu, countOneBits(front.covered) > needed);
     return select(whole, front.covered, grass_matches_target());
 }
@@ -61,7 +61,7 @@ fn grass_cover_front(cover: GrassCover) -> GrassFront {
 }
 
 fn grass_blended_coverage(front: GrassFront) -> f32 {
-    let covered = f32(countOneBits(front.covered)) / f32(grass_view.samples);
+    let covered = f32(countOneBits(front.covered)) / f32(grass_samples());
     return select(1.0, covered, GRASS_TARGET_BLENDS && GRASS_TARGET_SAMPLES == 1u);
 }
 

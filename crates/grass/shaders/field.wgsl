@@ -80,6 +80,8 @@ struct GrassField {
 }
 
 const GRASS_TIME_WRAP = 128.0;
+// In metres a second. A leaf streamlines as it bends, so a gale does little more than a strong wind.
+const GRASS_HALF_BENDING_WIND = 9.0;
 
 @group(GRASS_GROUP) @binding(0) var<uniform> grass_field: GrassField;
 

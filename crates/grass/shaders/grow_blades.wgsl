@@ -12,8 +12,6 @@
 @group(0) @binding(24) var<storage, read_write> grass_choices: array<u32>;
 
 const GRASS_DROPPED = 0u;
-// In pixels. Longer strips would keep one thread busy while its neighbours wait.
-const GRASS_SHORT_STRIP = 40.0;
 
 struct GrassCandidate {
     tile: u32,
@@ -78,20 +76,21 @@ fn grass_choose_bin(shape: GrassShape) -> u32 {
     let half_width = max(grass_half_width(shape.half_widths, 0.4), shape.half_widths.x) * length(shape.side);
     let centre = spine.root + 0.5 * spine.tip;
     let radius = max(0.5 * length(spine.tip), distance(spine.control, 0.5 * spine.tip)) + 1.2 * half_width;
-    if !grass_in_frustum(centre, vec3f(0.0), radius) {
+    if shape.start >= 1.0 || !grass_in_frustum(centre, vec3f(0.0), radius) {
         return GRASS_DROPPED;
     }
 
     // The compute rasteriser does not clip, so what may cross the near plane goes to the hardware.
     let near = grass_view.near_plane;
     let nearest = (grass_view.clip_from_world * vec4f(centre - near.xyz * radius, 1.0)).w;
-    let pixel_size = grass_view.own_pixel_size * nearest;
-    if dot(near, vec4f(centre, 1.0)) > radius && 2.0 * half_width < grass_view.compute_below * pixel_size {
-        return 1u + select(GRASS_LONG_BIN, GRASS_SHORT_BIN, 2.0 * radius < GRASS_SHORT_STRIP * pixel_size);
+    let pixel_size = max(grass_view.own_pixel_size * nearest, 1e-9);
+    let size = 2.0 * vec2f(half_width, radius * (1.0 - shape.start)) / pixel_size;
+    if dot(near, vec4f(centre, 1.0)) > radius && size.x < grass_view.compute_below {
+        return 1u + grass_compute_bin(size);
     }
     // The hardware's strips end in a point, so a blunt end takes one more segment.
-    let segments = u32(ceil(shape.segments)) + u32(shape.half_widths.z > 0.0);
-    return 1u + grass_hardware_bin(segments);
+    let segments = grass_segment_count(shape) + u32(shape.half_widths.z > 0.0);
+    return 1u + grass_hardware_bin(segments, pixel_size);
 }
 
 fn grass_pack_offset(offset: vec3f) -> vec2u {
@@ -121,13 +120,13 @@ fn grass_grow(id: u32) -> u32 {
     let density = grass_field.density * grass_view.density * grass_species_share(habitat, candidate.species);
     let rank = (f32(candidate.number) + tile.phase) / (tile.area * max(density, 1e-12));
     let width = grass_field.species[candidate.species].visible_width;
-    if !(rank < min(grass_cut(width, distance, grass_fit.scale), 1.0) && habitat.height > 0.0) {
+    let elevation = grass_elevation_of_top(root.position, root.normal, habitat);
+    let canopy = grass_canopy(habitat, elevation, 1.0);
+    let thinning = grass_thinning(width, grass_sight(habitat, elevation, canopy), distance, grass_fit.scale);
+    if !(rank < min(thinning.cut, 1.0) && habitat.height > 0.0) {
         return GRASS_DROPPED;
     }
 
-    let elevation = grass_elevation_of_top(root.position, root.normal, habitat);
-    let canopy = grass_canopy(habitat, elevation, 1.0);
-    let thinning = grass_thinning(width, habitat.height * habitat.density, distance, grass_fit.scale);
     let plant = grass_plant(candidate.species, root.seed, root.clump, habitat.noise.y);
     let widening = min(thinning.widening, grass_greatest_width(distance) / grass_strip_width(plant, candidate.strip));
     let size = grass_strip_size(plant, candidate.strip, habitat, widening * grass_narrowing(rank, thinning.cut));
@@ -141,7 +140,10 @@ fn grass_grow(id: u32) -> u32 {
     );
     let pose = grass_pose(plant, candidate.strip, stance, forces);
     let segments = grass_segments(pose.spine, size.half_widths, grass_pixel_size(distance), thinning.cut);
-    let shape = grass_strip_shape(plant, candidate.strip, pose, to_viewer, size.half_widths, segments);
+    var shape = grass_strip_shape(plant, candidate.strip, pose, to_viewer, size.half_widths, segments);
+    // A plant that is lower than all that the tile's samples found is in a gap which they missed.
+    let hidden = tile.hidden * saturate(grass_standing(habitat, forces.press) / max(tile.standing, 1e-6));
+    shape.start = grass_first_seen(shape, root.position, root.normal, hidden);
     let choice = grass_choose_bin(shape);
     if choice == GRASS_DROPPED {
         return GRASS_DROPPED;

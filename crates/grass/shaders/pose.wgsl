@@ -50,8 +50,7 @@ fn grass_spine(root: vec3f, start: vec3f, end: vec3f, size: f32) -> GrassSpine {
 
 fn grass_wind_bend(plant: GrassPlant, up: vec3f, forces: GrassForces) -> vec3f {
     let wind = grass_flattened(forces.wind, up);
-    // A leaf streamlines as it bends, so a gale does little more than a strong wind.
-    let push = wind * (3.4 * plant.compliance / (length(wind) + 9.0));
+    let push = wind * (3.4 * plant.compliance / (length(wind) + GRASS_HALF_BENDING_WIND));
     let sway = grass_heading(fract(forces.time * plant.frequency) + plant.phase);
     let flutter = 2.0 * sway.x * sway.y;
     return push * (1.0 + 0.2 * sway.x) + cross(up, push) * (0.1 * sway.y + 0.05 * flutter);

@@ -6,8 +6,10 @@
 // The rows touched, as two maxima that start from zero: from the bottom up, and from the top down.
 @group(0) @binding(22) var<storage, read_write> touched: array<atomic<u32>, 2>;
 
-const THREADS = 256u;
-const LONG_LANES = 8u;
+const THREADS = 128u;
+// Threads to a strip, in the medium bin and the large one.
+const MEDIUM_LANES = 8u;
+const LARGE_LANES = 32u;
 
 // The two edges of a strip at one point along it, in raster space.
 struct Rung {
@@ -22,10 +24,10 @@ fn project(position: vec3f) -> vec3f {
 }
 
 fn rung(shape: GrassShape, index: u32) -> Rung {
-    let along = grass_rung_along(shape, index);
-    let left = project(grass_shape_point(shape, along, -1.0));
-    let right = project(grass_shape_point(shape, along, 1.0));
-    return Rung(0.5 * (left + right), 0.5 * (right - left), along);
+    let rung = grass_rung(shape, index);
+    let left = project(rung.centre - shape.side * rung.half_width);
+    let right = project(rung.centre + shape.side * rung.half_width);
+    return Rung(0.5 * (left + right), 0.5 * (right - left), rung.along);
 }
 
 fn fill_segment(low: Rung, high: Rung, blade: u32, lane: u32, lanes: u32) {
@@ -84,15 +86,12 @@ fn rows_of(rung: Rung) -> vec2f {
     return rung.centre.y + vec2f(-1.0, 1.0) * abs(rung.half.y);
 }
 
-fn fill_strip(bin: u32, slot: u32, lane: u32, lanes: u32) {
-    if slot >= grass_bin_count(bin) {
-        return;
-    }
-    let blade = grass_listed(bin, slot);
+// The strip's `lanes` threads take turns at its rows.
+fn fill_strip(blade: u32, lane: u32, lanes: u32) {
     let shape = grass_shape(grass_blades[blade]);
     var low = rung(shape, 0u);
     var rows = rows_of(low);
-    for (var index = 1u; low.along < 1.0; index++) {
+    for (var index = 1u; index <= grass_segment_count(shape); index++) {
         let high = rung(shape, index);
         fill_segment(low, high, blade, lane, lanes);
         rows = vec2f(min(rows.x, rows_of(high).x), max(rows.y, rows_of(high).y));
@@ -103,17 +102,16 @@ fn fill_strip(bin: u32, slot: u32, lane: u32, lanes: u32) {
     }
 }
 
-fn thread_index(id: vec3u, groups: vec3u) -> u32 {
-    return id.x + id.y * groups.x * THREADS;
-}
-
+// The threads stride over every lane of every strip, the largest strips first so that none is left for last.
 @compute @workgroup_size(THREADS)
-fn rasterise_short(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    fill_strip(GRASS_SHORT_BIN, thread_index(id, groups), 0u, 1u);
-}
-
-@compute @workgroup_size(THREADS)
-fn rasterise_long(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let thread = thread_index(id, groups);
-    fill_strip(GRASS_LONG_BIN, thread / LONG_LANES, thread % LONG_LANES, LONG_LANES);
+fn rasterise(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let large_end = grass_bin_count(GRASS_LARGE_BIN) * LARGE_LANES;
+    let medium_end = large_end + grass_bin_count(GRASS_MEDIUM_BIN) * MEDIUM_LANES;
+    let end = medium_end + grass_bin_count(GRASS_SMALL_BIN);
+    for (var job = id.x; job < end; job += groups.x * THREADS) {
+        let bin = u32(job < medium_end) + u32(job < large_end);
+        let lanes = select(select(1u, MEDIUM_LANES, job < medium_end), LARGE_LANES, job < large_end);
+        let in_bin = job - select(select(medium_end, large_end, job < medium_end), 0u, job < large_end);
+        fill_strip(grass_listed(bin, in_bin >> firstLeadingBit(lanes)), in_bin & (lanes - 1u), lanes);
+    }
 }

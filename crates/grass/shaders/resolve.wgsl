@@ -1,7 +1,7 @@
 // What the visibility buffer says of one pixel.
 
 fn grass_sample_index(pixel: vec2u, sample: u32) -> u32 {
-    return ((pixel.y - grass_band.first_row) * grass_view.samples + sample) * grass_view.size.x + pixel.x;
+    return ((pixel.y - grass_band.first_row) * grass_samples() + sample) * grass_view.size.x + pixel.x;
 }
 
 fn grass_sample_words(pixel: vec2u, sample: u32) -> vec2u {
@@ -9,14 +9,14 @@ fn grass_sample_words(pixel: vec2u, sample: u32) -> vec2u {
 }
 
 fn grass_sample_in_raster(pixel: vec2u, sample: u32, hit: GrassHit) -> vec4f {
-    let offset = vec2f(grass_sample_x(sample), (f32(sample) + 0.5) / f32(grass_view.samples));
+    let offset = vec2f(grass_sample_x(sample), (f32(sample) + 0.5) / f32(grass_samples()));
     return vec4f(vec2f(pixel) + offset, hit.nearness, 1.0);
 }
 
 // The samples that have a hit, as a bit each: the near ones, then those well behind them. A prop or
 // a shadow's edge may lie between the two, so they cannot share a depth or a colour.
 fn grass_layers(pixel: vec2u) -> vec2u {
-    if grass_view.samples == 1u {
+    if grass_samples() == 1u {
         return vec2u(u32(grass_sample_words(pixel, 0u).y != 0u), 0u);
     }
     let highs = vec4u(

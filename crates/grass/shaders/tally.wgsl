@@ -49,7 +49,7 @@ fn tally(@builtin(global_invocation_id) id: vec3u) {
             sums = vec2u(0u);
         }
         let shape = grass_shape(blade);
-        sums += vec2u(1u, 2u * u32(ceil(shape.segments)) - u32(shape.half_widths.z == 0.0));
+        sums += vec2u(1u, 2u * grass_segment_count(shape) - u32(shape.half_widths.z == 0.0));
     }
     add_strips(ring, sums);
 }

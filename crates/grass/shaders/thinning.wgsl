@@ -21,6 +21,11 @@ const GRASS_NARROWING = 0.2;
 const GRASS_WIDEST = 3.0;
 // The same for any strip, also when an overflow has lowered the scale.
 const GRASS_WIDEST_EVER = 6.0;
+// The leaves in a ray's way beyond which more add nothing, and the least share of a stand kept for it.
+const GRASS_AMPLE_THICKNESS = 15.5;
+const GRASS_LEAST_NEEDED = 0.2;
+// Half as much again as the thinnest blade subtends, at the default quality through a usual lens.
+const GRASS_ELEVATION_PER_THINNEST = 0.002;
 
 fn grass_thinnest_width(distance: f32) -> f32 {
     return grass_view.thinnest * grass_field.coarseness * grass_pixel_size(distance);
@@ -60,14 +65,33 @@ struct GrassThinning {
     coverage: f32,
 }
 
-// `fullness` is the maps' height times density: a lone, short blade widened would look like a dot.
-fn grass_thinning(width: f32, fullness: f32, distance: f32, scale: f32) -> GrassThinning {
+// A stand as the rays that meet it see it.
+struct GrassSight {
+    // The maps' height times density: a lone, short blade widened would look like a dot.
+    fullness: f32,
+    // The sine of the rays' angle to the ground, and the leaves that one would meet on its way down.
+    elevation: f32,
+    thickness: f32,
+}
+
+// Seen at a grazing angle, a deep stand is opaque many times over, and some of it will do. The angle is
+// taken to be steeper by what the stand's own height subtends, which keeps the outline of a crest, and
+// stops the share from following every bob of the camera.
+fn grass_share_needed(sight: GrassSight, coverage: f32, distance: f32) -> f32 {
+    let subtended = grass_field.canopy_height / (grass_view.thinnest * grass_pixel_size(distance));
+    let elevation = length(vec2f(sight.elevation, subtended * GRASS_ELEVATION_PER_THINNEST));
+    let thickness = sight.thickness * coverage * sight.elevation / elevation;
+    return clamp(GRASS_AMPLE_THICKNESS / max(thickness, 1e-6), GRASS_LEAST_NEEDED, 1.0);
+}
+
+fn grass_thinning(width: f32, sight: GrassSight, distance: f32, scale: f32) -> GrassThinning {
     let unscaled = width / grass_thinnest_width(distance);
     let size = unscaled * scale;
-    let widest = min(GRASS_WIDEST / size, GRASS_WIDEST_EVER / unscaled) * mix(0.2, 1.0, fullness);
+    let widest = min(GRASS_WIDEST / size, GRASS_WIDEST_EVER / unscaled) * mix(0.2, 1.0, sight.fullness);
     let to_cover = 1.0 / (grass_view.density * grass_width_kept(grass_unfaded_cut(size)));
     let widening = max(min(to_cover, widest), 1.0 / grass_view.density) * grass_range_fade(distance);
-    let cut = grass_cut(width, distance, scale);
+    let by_size = grass_cut(width, distance, scale);
+    let cut = by_size * grass_share_needed(sight, grass_view.density * grass_width_kept(by_size) * widening, distance);
     return GrassThinning(cut, widening, grass_view.density * grass_width_kept(cut) * widening);
 }
 

@@ -13,6 +13,9 @@ struct GrassTile {
     planted: u32,
     // The range of listed stamps that touch it.
     stamps: vec2u,
+    // Metres above the ground that the grass in front hides, and the least `grass_standing` there.
+    hidden: f32,
+    standing: f32,
     // Its candidates, species after species: where each species ends.
     ends: array<vec4u, 2>,
 }

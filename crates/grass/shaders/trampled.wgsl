@@ -52,3 +52,8 @@ fn grass_press(root: vec3f, up: vec3f, stamps: vec2u, previous: bool) -> vec4f {
     // It lies flat for a while, then rises and eases to a stop.
     return vec4f(press.xyz, smoothstep(0.0, 0.8, press.w));
 }
+
+// The share of its height that grass stands at, or a little less.
+fn grass_standing(habitat: GrassHabitat, press: vec4f) -> f32 {
+    return habitat.height * (1.0 - press.w);
+}

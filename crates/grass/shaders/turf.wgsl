@@ -13,9 +13,8 @@ fn grass_turf(position: vec3f, normal: vec3f, wind: vec3f) -> GrassTurf {
     let distance = grass_distance(position);
     let elevation = grass_elevation(normal, grass_towards(grass_view.viewer, position));
     let canopy = grass_canopy(habitat, elevation, 1.0);
-    let stand = grass_stand(habitat);
-    let width = select(grass_field.species[max(stand, 1u) - 1u].visible_width, grass_field.typical_width, stand == 0u);
-    let drawn = grass_thinning(width, habitat.height * habitat.density, distance, grass_fit.scale).coverage;
+    let width = grass_stand_width(grass_stand(habitat));
+    let drawn = grass_thinning(width, grass_sight(habitat, elevation, canopy), distance, grass_fit.scale).coverage;
     // The chance that a ray which got here would have met one of the blades that were left out.
     let missing = 1.0 - exp(-canopy.thickness * saturate(1.0 - drawn));
 

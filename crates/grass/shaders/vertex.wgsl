@@ -24,18 +24,16 @@ struct GrassVertex {
 // Corners run left, right, left from the root.
 fn grass_corner(blade: GrassBlade, id: u32, corner: u32) -> GrassVertex {
     let shape = grass_shape(blade);
-    let is_tip = corner == GRASS_TIP_VERTEX;
-    let along = select(grass_rung_along(shape, corner / 2u), 1.0, is_tip);
-    let across = select(f32(corner & 1u) * 2.0 - 1.0, 0.0, is_tip);
-    let half_width = grass_half_width(shape.half_widths, along);
-    let position = grass_shape_point(shape, along, across);
+    let rung = grass_rung(shape, corner / 2u);
+    let across = select(f32(corner & 1u) * 2.0 - 1.0, 0.0, corner == GRASS_TIP_VERTEX);
+    let position = rung.centre + shape.side * (across * rung.half_width);
     return GrassVertex(
         grass_view.clip_from_world * vec4f(position, 1.0),
-        vec4f(position - grass_view.centre, along),
-        vec4f(grass_shape_normal(shape, along), grass_below_canopy(blade, position)),
+        vec4f(position - grass_view.centre, rung.along),
+        vec4f(grass_shape_normal(shape, rung.along), grass_below_canopy(blade, position)),
         blade.paint,
         id | (grass_ring(blade) << 28u),
-        vec2f(across, 1.0) * half_width,
+        vec2f(across, 1.0) * rung.half_width,
     );
 }
 

@@ -14,6 +14,9 @@ struct GrassView {
     near_plane: vec4f,
     // The eye with w = 1, or the direction towards an orthographic one with w = 0.
     viewer: vec4f,
+    // The same for the camera whose hidden grass is trimmed, and its near plane.
+    trim_viewer: vec4f,
+    trim_near_plane: vec4f,
     // The same for the camera that decides detail, and the point that its distances start from.
     detail_viewer: vec4f,
     centre: vec3f,

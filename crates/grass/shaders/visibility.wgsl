@@ -9,6 +9,13 @@ struct GrassBand {
 
 @group(GRASS_GROUP) @binding(15) var<uniform> grass_band: GrassBand;
 
+// Set for a pipeline that only meets views with one sample, which drops the code for more.
+override GRASS_ONE_SAMPLE = false;
+
+fn grass_samples() -> u32 {
+    return select(grass_view.samples, 1u, GRASS_ONE_SAMPLE);
+}
+
 struct GrassHit {
     nearness: f32,
     across: f32,
@@ -29,7 +36,7 @@ fn grass_unpack_hit(words: vec2u) -> GrassHit {
 
 // Each sample has a row of its own. With four, they lie in the hardware's standard pattern.
 fn grass_sample_x(row: u32) -> f32 {
-    return select(0.5, f32((0x5173u >> (4u * (row & 3u))) & 15u) / 8.0, grass_view.samples == 4u);
+    return select(0.5, f32((0x5173u >> (4u * (row & 3u))) & 15u) / 8.0, grass_samples() == 4u);
 }
 
 fn grass_least(values: vec4f) -> f32 {

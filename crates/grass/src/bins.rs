@@ -2,20 +2,16 @@
 
 use gpu_scan::Arguments;
 
-pub(crate) const SHORT: usize = 0;
-pub(crate) const LONG: usize = 1;
-pub(crate) const FIRST_HARDWARE: usize = 2;
+pub(crate) const FIRST_HARDWARE: usize = 3;
 pub(crate) const COUNT: usize = FIRST_HARDWARE + SEGMENTS.len();
 
 /// Of the hardware's bins. The last has one to spare, for a blunt end.
-const SEGMENTS: [u16; 6] = [1, 2, 4, 6, 9, MAX_SEGMENTS + 1];
+const SEGMENTS: [u16; 5] = [1, 2, 4, 7, MAX_SEGMENTS + 1];
 pub(crate) const MAX_SEGMENTS: u16 = 12;
 
 /// An instance of a few vertices would leave most of each vertex wave empty.
 const STRIPS_PER_INSTANCE: u16 = 64;
 const TIP_VERTEX: u16 = 31;
-const RASTER_THREADS: u32 = 256;
-const LONG_LANES: u32 = 8;
 
 /// Each index holds a bin, a strip of the instance and a vertex of the strip, so one pipeline
 /// draws every bin with no other state.
@@ -34,11 +30,6 @@ pub(crate) fn indices() -> Vec<u16> {
 }
 
 pub(crate) fn arguments() -> Vec<Arguments> {
-    let dispatches = [RASTER_THREADS, RASTER_THREADS / LONG_LANES].map(|items_per_workgroup| {
-        Arguments::Dispatch {
-            items_per_workgroup,
-        }
-    });
     let draws = (FIRST_HARDWARE..COUNT).scan(0, |next_index, bin| {
         let index_count = bin_indices(bin).count() as u32;
         *next_index += index_count;
@@ -49,5 +40,8 @@ pub(crate) fn arguments() -> Vec<Arguments> {
             items_per_instance: STRIPS_PER_INSTANCE.into(),
         })
     });
-    dispatches.into_iter().chain(draws).collect()
+    [Arguments::None; FIRST_HARDWARE]
+        .into_iter()
+        .chain(draws)
+        .collect()
 }

@@ -20,11 +20,11 @@ pub(crate) struct Kernels {
     pub cull: ComputePipeline,
     pub cull_occluded: Option<ComputePipeline>,
     pub fit: ComputePipeline,
+    pub trim: ComputePipeline,
     pub grow: ComputePipeline,
     pub tally: ComputePipeline,
     pub light_pixels: ComputePipeline,
-    /// For the short bin and the long one.
-    pub rasterise: [ComputePipeline; 2],
+    pub rasterise: ComputePipeline,
 }
 
 pub(crate) fn has_wide_atomics(device: &wgpu::Device) -> bool {
@@ -77,12 +77,18 @@ impl Kernels {
                 Some(("occlusion", answer, wgsl::NOTHING_HIDDEN)),
             ]
         });
-        let rasterise = || wgsl::rasterise(has_wide_atomics(device));
+        let rasterise = wgsl::rasterise(has_wide_atomics(device));
         let mut recipes: Vec<Recipe> = vec![
             (
                 "grass_grow_blades",
                 wgsl::grow_blades(),
                 &layouts.grow,
+                &in_wind,
+            ),
+            (
+                "grass_trim_tiles",
+                wgsl::trim_tiles(),
+                &layouts.trim,
                 &in_wind,
             ),
             ("bake_canopy", wgsl::bake_canopy(), &layouts.bake, &[]),
@@ -106,8 +112,7 @@ impl Kernels {
                 &layouts.rasterise,
                 &[],
             ),
-            ("rasterise_short", rasterise(), &layouts.rasterise, &[]),
-            ("rasterise_long", rasterise(), &layouts.rasterise, &[]),
+            ("rasterise", rasterise, &layouts.rasterise, &[]),
         ];
         if answers.occlusion.is_some() {
             recipes.push((
@@ -122,13 +127,14 @@ impl Kernels {
         let mut next = || compiled.next().expect("each recipe gives a result");
         Ok(Self {
             grow: next()?,
+            trim: next()?,
             bake: next()?,
             trample: next()?,
             cull: next()?,
             fit: next()?,
             tally: next()?,
             light_pixels: next()?,
-            rasterise: [next()?, next()?],
+            rasterise: next()?,
             cull_occluded: compiled.next().transpose()?,
         })
     }

@@ -118,12 +118,7 @@ const LISTS: &[Slot] = &[
     (14, View(V::Reports), READ),
     (15, View(V::Band), UNIFORM),
 ];
-const TILES_WRITTEN: &[Slot] = &[
-    FIELD,
-    VIEW,
-    (20, View(V::Tiles), WRITE),
-    (21, View(V::TileEnds), WRITE),
-];
+const TILES_WRITTEN: &[Slot] = &[(20, View(V::Tiles), WRITE), (21, View(V::TileEnds), WRITE)];
 const TILES_READ: &[Slot] = &[(20, View(V::Tiles), READ), (21, View(V::TileEnds), READ)];
 
 const BAKE: &[Slot] = &[
@@ -137,14 +132,19 @@ const TRAMPLE: &[Slot] = &[
     (21, Field(F::NextTrails), written_texture(TRAIL_FORMAT)),
 ];
 const CULL: &[Slot] = &[
+    FIELD,
+    VIEW,
     AMOUNTS,
     TRAMPLING,
     TRIANGLES,
     (22, Field(F::MapSummary), INTEGERS),
 ];
-const GROW: &[Slot] = &[
+const FITTING: &[Slot] = &[FIELD, VIEW, (22, View(V::Fit), WRITE)];
+const TRAILS: &[Slot] = &[
     TRAMPLING,
     (10, Field(F::Trails), texture(TextureSampleType::Uint, true)),
+];
+const GROW: &[Slot] = &[
     TRIANGLES,
     (22, View(V::Blades), WRITE),
     (23, View(V::Motions), WRITE),
@@ -225,6 +225,7 @@ pub(crate) struct Layouts {
     pub trample: Layout,
     pub cull: Layout,
     pub fit: Layout,
+    pub trim: Layout,
     pub grow: Layout,
     pub tally: Layout,
     pub rasterise: Layout,
@@ -241,8 +242,9 @@ impl Layouts {
             bake: compute("grass bake", &[BAKE]),
             trample: compute("grass trample", &[TRAMPLE]),
             cull: compute("grass cull", &[TILES_WRITTEN, CULL]),
-            fit: compute("grass fit", &[TILES_WRITTEN, &[(22, View(V::Fit), WRITE)]]),
-            grow: compute("grass grow", &[TURF, TILES_READ, GROW]),
+            fit: compute("grass fit", &[TILES_WRITTEN, FITTING]),
+            trim: compute("grass trim", &[TURF, TRAILS, TILES_WRITTEN]),
+            grow: compute("grass grow", &[TURF, TRAILS, TILES_READ, GROW]),
             tally: compute("grass tally", &[TILES_READ, TALLY]),
             rasterise: compute("grass rasterise", &[LISTS, RASTERISE]),
             draw: Layout::new(device, "grass draw", stages, &[LISTS, DRAW]),

@@ -7,6 +7,12 @@ use wgpu::{
 use crate::shader::{self, Source};
 use crate::{Grass, PipelineError, wgsl};
 
+/// The vertex shader of the composites.
+const COVER: &str = "grass_cover_band";
+
+/// The vertex and fragment entry points, and whether only views with one sample are drawn.
+type Entries = (&'static str, Option<&'static str>, bool);
+
 /// The host's own shading: its lights, shadows, fog or G-buffer.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hook<'a> {
@@ -99,6 +105,8 @@ impl Pass<'_> {
 pub struct Pipeline {
     pub(crate) strips: wgpu::RenderPipeline,
     pub(crate) composite: wgpu::RenderPipeline,
+    /// A faster one for a view with one sample, if the pass has one too.
+    pub(crate) composite_single: Option<wgpu::RenderPipeline>,
     /// For a view that was lit in compute, if it can draw one.
     pub(crate) composite_lit: Option<wgpu::RenderPipeline>,
     pub(crate) motion_vectors: bool,
@@ -141,15 +149,17 @@ impl Pipeline {
         let layout = shader::pipeline_layout(device, &groups);
 
         let blends = matches!(pass.targets.first(), Some(Some(target)) if target.blend.is_some());
-        let compilation_options = wgpu::PipelineCompilationOptions {
-            constants: &[
+        let pipeline = |(vertex, fragment, is_single): Entries| {
+            let constants = [
                 ("GRASS_TARGET_SAMPLES", pass.samples.into()),
                 ("GRASS_TARGET_BLENDS", blends.into()),
                 ("GRASS_MOTION_VECTORS", motion_vectors.into()),
-            ],
-            ..Default::default()
-        };
-        let pipeline = |vertex, fragment: Option<&str>, topology| {
+                ("GRASS_ONE_SAMPLE", is_single.into()),
+            ];
+            let topology = match vertex {
+                COVER => PrimitiveTopology::TriangleStrip,
+                _ => PrimitiveTopology::TriangleList,
+            };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
                 layout: Some(&layout),
@@ -171,32 +181,39 @@ impl Pipeline {
                 fragment: fragment.map(|entry| wgpu::FragmentState {
                     module: &module,
                     entry_point: Some(entry),
-                    compilation_options: compilation_options.clone(),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants: &constants,
+                        ..Default::default()
+                    },
                     targets: &pass.targets,
                 }),
                 multiview_mask: None,
                 cache: None,
             })
         };
-        let cover = |fragment| {
-            pipeline(
-                "grass_cover_band",
-                Some(fragment),
-                PrimitiveTopology::TriangleStrip,
-            )
-        };
-        let composite = cover("grass_composite");
         let (vertex, fragment) = match pass.shading {
             Shading::DepthOnly => ("grass_strip_vertex", None),
             Shading::Lit => ("grass_lit_vertex", Some("grass_lit_fragment")),
             _ => ("grass_strip_vertex", Some("grass_strip_fragment")),
         };
+        let is_lit = matches!(pass.shading, Shading::Lit);
+        let is_single = pass.samples == 1;
+        let mut entries = vec![
+            (vertex, fragment, false),
+            (COVER, Some("grass_composite"), false),
+        ];
+        entries.extend(is_single.then_some((COVER, Some("grass_composite"), true)));
+        entries.extend(is_lit.then_some((COVER, Some("grass_composite_lit"), false)));
+        let compile = |entries| shader::catching(device, || Ok(pipeline(entries)));
+        let mut compiled = shader::side_by_side(entries, compile).into_iter();
+        let mut next = || compiled.next().expect("each entry gives a result");
+        let (strips, composite) = (next()?, next()?);
         Ok(Self {
-            strips: pipeline(vertex, fragment, PrimitiveTopology::TriangleList),
+            strips,
+            composite_single: is_single.then(&mut next).transpose()?,
             composite_lit: match pass.shading {
-                Shading::Lit => Some(cover("grass_composite_lit")),
                 Shading::DepthOnly => Some(composite.clone()),
-                _ => None,
+                _ => is_lit.then(next).transpose()?,
             },
             composite,
             motion_vectors,

@@ -44,6 +44,7 @@ impl Stage {
                     as u32,
             },
             raster: Raster::Hardware,
+            trim_hidden: false,
             ..ViewSettings::default()
         };
         View::new(&self.field, settings).expect("the reference's settings are in range")

@@ -22,13 +22,16 @@ use crate::maps::MapTextures;
 use crate::shared::layout_of;
 use crate::{Error, GROUND_GROUP, Grass, MAX_SPECIES, Maps, Settings, Texel, gpu};
 
-/// `GRASS_CANOPY_COLUMNS`, and two rows for the mix and for each species.
-const CANOPY_SIZE: UVec2 = UVec2::new(16, 2 * (1 + MAX_SPECIES as u32));
+/// `GRASS_WIND_ROWS`.
+const CANOPY_WINDS: u32 = 4;
+/// As `canopy_table.wgsl` lays it out, for the mix and for each species.
+const CANOPY_SIZE: UVec2 = UVec2::new(16, (2 + CANOPY_WINDS) * (1 + MAX_SPECIES as u32));
 
 /// What views need from the latest [`Field::prepare`].
 #[derive(Debug)]
 pub(crate) struct Prepared {
     pub origin: DVec3,
+    pub is_mesh: bool,
     pub ground: BindGroup,
     pub wind: BindGroup,
 }
@@ -198,6 +201,7 @@ impl Field {
         };
         let prepared = Prepared {
             origin: frame.origin,
+            is_mesh: resources.mesh.tiles > 0,
             ground: bound("ground", &shared.answers.ground, frame.ground)?,
             wind: bound("wind", &shared.answers.wind, frame.wind)?,
         };
@@ -216,15 +220,14 @@ impl Field {
             let mut pass = gpu::compute_pass(encoder, "grass canopy");
             pass.set_pipeline(&shared.kernels.bake);
             pass.set_bind_group(0, &self.bake_group, &[]);
-            pass.dispatch_workgroups(1 + self.settings.species.len() as u32, 1, 1);
+            pass.dispatch_workgroups(1 + self.settings.species.len() as u32, CANOPY_WINDS, 1);
         }
-        let on_mesh = resources.mesh.tiles > 0;
         if resources.trails.advance(
             &shared.queue,
             &self.settings.trampling,
             frame,
             time_step,
-            on_mesh,
+            prepared.is_mesh,
         ) {
             let mut pass = gpu::compute_pass(encoder, "grass trampling");
             pass.set_pipeline(&shared.kernels.trample);

@@ -141,6 +141,9 @@ pub struct ViewSettings {
     /// Whether the compute rasteriser also runs the built-in lighting, which pays on a GPU with
     /// few fragment units. Only `Shading::Lit` and `Shading::DepthOnly` can then draw the view.
     pub light_in_compute: bool,
+    /// Whether to leave out the blades, and the lower parts of blades, that the grass in front hides.
+    /// Turn it off if a hook makes near grass see-through. Grass on a mesh is never trimmed.
+    pub trim_hidden: bool,
     /// Whether to keep each strip's movement since the last frame.
     pub motion_vectors: bool,
     /// Whether to count tiles and blades for [`View::stats`](crate::View::stats).
@@ -155,6 +158,7 @@ impl Default for ViewSettings {
             raster: Raster::default(),
             samples: 1,
             light_in_compute: false,
+            trim_hidden: true,
             motion_vectors: false,
             stats: true,
         }

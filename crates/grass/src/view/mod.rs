@@ -204,7 +204,10 @@ impl View {
                 .as_ref()
                 .ok_or(DrawError::AlreadyLit)?
         } else {
-            &pipeline.composite
+            let single = pipeline.composite_single.as_ref();
+            single
+                .filter(|_| settings.samples == 1)
+                .unwrap_or(&pipeline.composite)
         };
         if self.prepared.is_some() {
             pass.set_pipeline(&pipeline.strips);
@@ -256,7 +259,7 @@ impl View {
         &self.buffers.blades
     }
 
-    /// A [`gpu_scan::Report`] for each bin: two for the compute rasteriser, then six with the
+    /// A [`gpu_scan::Report`] for each bin: three for the compute rasteriser, then five with the
     /// arguments of an indexed draw of [`Grass::indices`].
     pub fn indirect_arguments(&self) -> &wgpu::Buffer {
         &self.buffers.reports

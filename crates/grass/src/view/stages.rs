@@ -1,14 +1,17 @@
 //! One frame's compute work for a view, stage by stage.
 
-use gpu_scan::Report;
 use wgpu::{CommandEncoder, ComputePass};
 
 use super::View;
 use crate::field::Prepared;
-use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP, bins};
+use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP};
 
 /// The workgroup size of `cull_tiles.wgsl` and `tally.wgsl`.
 const THREADS: u32 = 64;
+/// That of `rasterise.wgsl`.
+const RASTER_THREADS: u32 = 128;
+/// Even a small budget may hold strips that take 32 threads each.
+const LEAST_RASTER_THREADS: u32 = 1 << 14;
 /// The side of a workgroup of `light_pixels.wgsl`.
 const BLOCK: u32 = 16;
 /// `RUN` in `tally.wgsl`.
@@ -30,6 +33,9 @@ impl View {
         let tiles = |pass: &mut ComputePass| {
             self.cull_tiles(pass, field, camera, tile_count);
             self.fit_tiles(pass);
+            if self.settings.trim_hidden && !field.is_mesh {
+                self.trim_tiles(pass, field, tile_count);
+            }
         };
         let grow = |pass: &mut ComputePass| self.grow_blades(pass, field);
         let compact = |pass: &mut ComputePass| self.buffers.compaction.record(pass);
@@ -91,6 +97,14 @@ impl View {
         pass.dispatch_workgroups(1, 1, 1);
     }
 
+    fn trim_tiles(&self, pass: &mut ComputePass, field: &Prepared, tile_count: u32) {
+        pass.set_pipeline(&self.grass.0.kernels.trim);
+        pass.set_bind_group(0, &self.groups.trim, &[]);
+        pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
+        pass.set_bind_group(WIND_GROUP, &field.wind, &[]);
+        pass.dispatch_workgroups(tile_count.div_ceil(THREADS), 1, 1);
+    }
+
     fn grow_blades(&self, pass: &mut ComputePass, field: &Prepared) {
         pass.set_pipeline(&self.grass.0.kernels.grow);
         pass.set_bind_group(0, &self.groups.grow, &[]);
@@ -100,12 +114,11 @@ impl View {
     }
 
     fn rasterise(&self, pass: &mut ComputePass) {
+        let threads = (self.settings.quality.budget / 2).max(LEAST_RASTER_THREADS);
+        pass.set_pipeline(&self.grass.0.kernels.rasterise);
         for group in self.groups.bands.iter().flat_map(|band| &band.rasterise) {
             pass.set_bind_group(0, group, &[]);
-            for bin in [bins::LONG, bins::SHORT] {
-                pass.set_pipeline(&self.grass.0.kernels.rasterise[bin]);
-                pass.dispatch_workgroups_indirect(&self.buffers.reports, Report::offset(bin));
-            }
+            pass.dispatch_workgroups(threads.div_ceil(RASTER_THREADS), 1, 1);
         }
     }
 

@@ -11,6 +11,8 @@ pub(super) const RINGS: usize = 8;
 pub(super) const RING_TILES: u32 = 32 * 32;
 /// Tiles from the eye to a ring's edge, at least.
 const RING_REACH: f32 = 15.0;
+/// Metres. A camera this near to the one that decides its detail trims the same grass.
+const EYES_APART: f64 = 0.1;
 
 /// The tiles in the squares of the rings that reach `range`, and those of them that are considered:
 /// each ring but the first leaves a quarter of its square to the ring inside it.
@@ -37,6 +39,8 @@ pub(crate) struct ViewUniform {
     planes: [Vec4; 5],
     near_plane: Vec4,
     viewer: Vec4,
+    trim_viewer: Vec4,
+    trim_near_plane: Vec4,
     detail_viewer: Vec4,
     centre: Vec3,
     own_pixel_size: f32,
@@ -66,6 +70,13 @@ impl ViewUniform {
         let own = Optics::new(camera)?;
         let detail = Optics::new(camera.detail.unwrap_or(camera))?;
         let frustum = Optics::new(camera.frustum.unwrap_or(camera))?;
+        let is_one_of_two_eyes =
+            camera.detail.is_some() && detail.viewer().distance(frustum.viewer()) < EYES_APART;
+        let trimming = if is_one_of_two_eyes {
+            &detail
+        } else {
+            &frustum
+        };
         let now = History {
             clip_from_world: own.clip_from_world,
             origin,
@@ -88,6 +99,8 @@ impl ViewUniform {
             planes: frustum.culling_planes().map(|plane| plane.as_vec4()),
             near_plane: own.depth_planes()[0].as_vec4(),
             viewer: own.viewer().as_vec4(),
+            trim_viewer: trimming.viewer().as_vec4(),
+            trim_near_plane: trimming.depth_planes()[0].as_vec4(),
             detail_viewer: detail.viewer().as_vec4(),
             centre: detail.centre().as_vec3(),
             own_pixel_size: own.pixel_size() as f32,

@@ -88,6 +88,13 @@ pub(crate) fn fit_tiles() -> String {
     module(0, &[&scan, shaders!("tile", "candidates", "fit_tiles")])
 }
 
+pub(crate) fn trim_tiles() -> String {
+    module(
+        0,
+        &[HABITAT, TILES, shaders!("fit", "trampled", "trim_tiles")],
+    )
+}
+
 pub(crate) fn grow_blades() -> String {
     let strips = shaders!(
         "fit", "surface", "blade", "bins", "trampled", "outline", "paint"

@@ -31,6 +31,7 @@ fn every_compute_shader_is_valid() {
     portable(&(trample() + FLAT_GROUND));
     portable(&(cull_tiles() + FLAT_GROUND + NOTHING_HIDDEN));
     portable(&fit_tiles());
+    portable(&(trim_tiles() + FLAT_GROUND + STEADY_WIND));
     portable(&growing());
     portable(&tally());
     portable(&light_pixels());
@@ -54,6 +55,7 @@ fn every_draw_shader_is_valid() {
             ("GRASS_TARGET_SAMPLES", samples),
             ("GRASS_TARGET_BLENDS", blends),
             ("GRASS_MOTION_VECTORS", 0.0),
+            ("GRASS_ONE_SAMPLE", f64::from(samples == 1.0)),
         ];
         validate_wgsl_with(&lit, PORTABLE, None, &constants);
     }
@@ -116,6 +118,7 @@ fn shaders_that_meet_a_hosts_text_take_only_prefixed_names() {
     for source in [
         trample(),
         cull_tiles(),
+        trim_tiles(),
         grow_blades(),
         draw(0, &colour),
         turf(0),

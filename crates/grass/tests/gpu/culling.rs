@@ -193,6 +193,6 @@ fn stats_add_up_over_the_rings() {
             .all(|ring| ring.blades <= ring.candidates && ring.triangles >= ring.blades)
     );
     assert!(stats.rings[0].blades as usize >= strips::count(&strips, |root| root.length() < 14.0));
-    assert_eq!((stats.tiles_considered, stats.draw_calls), (4096, 7));
+    assert_eq!((stats.tiles_considered, stats.draw_calls), (4096, 6));
     assert_eq!(stats.gpu_bytes, view.gpu_bytes() + stage.field.gpu_bytes());
 }

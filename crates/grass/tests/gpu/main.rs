@@ -13,4 +13,5 @@ mod steadiness;
 mod strips;
 mod support;
 mod trampling;
+mod trimming;
 mod wild;

@@ -149,7 +149,7 @@ fn wide_atomics_and_bands_change_nothing() {
             view.stats().unwrap().draw_calls,
         )
     });
-    assert_eq!((plain.1, banded.1), (7, 10));
+    assert_eq!((plain.1, banded.1), (6, 9));
     assert!(plain.0.coverage() > 0.3 && plain.0 == banded.0);
     assert!(plain.0.share_changed(&full.0, 0.01) < 1e-3);
 }

@@ -63,7 +63,11 @@ fn assert_no_popping(path: impl Iterator<Item = Camera<'static>>) {
         ..Species::default()
     });
     let stage = stage(calm(), settings);
-    let (reader, mut view) = (Reader::new(&stage), view(&stage, Raster::Hardware));
+    // Hidden strips may come and go.
+    let mut view = view_with(&stage, |settings| {
+        (settings.raster, settings.trim_hidden) = (Raster::Hardware, false);
+    });
+    let reader = Reader::new(&stage);
     let frames: Vec<_> = path
         .map(|camera| (reader.look(&stage, &mut view, &camera), camera))
         .collect();

@@ -9,16 +9,15 @@ struct Strip {
 @group(1) @binding(0) var<storage, read_write> strips: array<Strip>;
 
 fn drawn_point(shape: GrassShape, along: f32) -> vec3f {
-    var rung = 1u;
-    while grass_rung_along(shape, rung) < along {
-        rung++;
+    var whole = shape;
+    whole.start = 0.0;
+    var index = 1u;
+    while grass_rung(whole, index).along < along {
+        index++;
     }
-    let ends = vec2f(grass_rung_along(shape, rung - 1u), grass_rung_along(shape, rung));
-    return mix(
-        grass_spine_point(shape.spine, ends.x),
-        grass_spine_point(shape.spine, ends.y),
-        (along - ends.x) / (ends.y - ends.x),
-    );
+    let low = grass_rung(whole, index - 1u);
+    let high = grass_rung(whole, index);
+    return mix(low.centre, high.centre, (along - low.along) / (high.along - low.along));
 }
 
 fn spine_length(spine: GrassSpine) -> f32 {

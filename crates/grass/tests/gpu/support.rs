@@ -21,9 +21,13 @@ pub fn blades() -> Settings {
 
 pub fn steady_wind(velocity: Vec3) -> Answers {
     let [x, y, z] = velocity.to_array();
-    let functions = ["wind_velocity", "wind_velocity_previous"].map(|name| {
-        format!("fn {name}(position: vec3f) -> vec3f {{ return vec3f({x:?}, {y:?}, {z:?}); }}\n")
-    });
+    wind(&format!("vec3f({x:?}, {y:?}, {z:?})"))
+}
+
+/// Wind from a WGSL expression in `position`.
+pub fn wind(velocity: &str) -> Answers {
+    let functions = ["wind_velocity", "wind_velocity_previous"]
+        .map(|name| format!("fn {name}(position: vec3f) -> vec3f {{ return {velocity}; }}\n"));
     Answers {
         wind: Some(Answer::unbound(functions.concat())),
         ..Answers::default()
