@@ -67,17 +67,27 @@ impl Host {
         timed(work).1
     }
 
-    /// Draws frames until another thread has compiled for `settings`.
-    fn slowest_frame_precompiling(&mut self, settings: &ViewSettings) -> Duration {
+    /// Draws frames until another thread has done `work`. Returns its result and the slowest frame.
+    fn meanwhile<T: Send>(&mut self, work: impl FnOnce(&Grass) -> T + Send) -> (T, Duration) {
         let grass = self.grass.clone();
         std::thread::scope(|scope| {
-            let compiler = scope.spawn(|| grass.precompile(settings).unwrap());
+            let worker = scope.spawn(|| work(&grass));
             let mut slowest = self.after(|_| {});
-            while !compiler.is_finished() {
+            while !worker.is_finished() {
                 slowest = slowest.max(self.after(|_| {}));
             }
-            slowest
+            (worker.join().unwrap(), slowest)
         })
+    }
+
+    /// The slowest frame while another thread fills a new field, up to the first that draws it.
+    fn slowest_frame_loading(&mut self, fill: impl FnOnce(&mut Field) + Send) -> Duration {
+        let (mut field, slowest) = self.meanwhile(|grass| {
+            let mut field = Field::new(grass, Default::default()).unwrap();
+            fill(&mut field);
+            field
+        });
+        slowest.max(self.after(|host| std::mem::swap(&mut host.field, &mut field)))
     }
 
     fn coverage(&self) -> f32 {
@@ -130,7 +140,9 @@ fn switch(case: &mut Case) {
         if away.compaction != home.compaction {
             host.after(|host| host.view.set_settings(home).unwrap());
             let row = format!("slowest-frame-precompiling-{name}");
-            case.latency(&row, |_| host.slowest_frame_precompiling(&away));
+            case.latency(&row, |_| {
+                host.meanwhile(|grass| grass.precompile(&away).unwrap()).1
+            });
         }
         case.latency(name, |_| {
             host.after(|host| host.view.set_settings(home).unwrap());
@@ -149,6 +161,9 @@ fn switch(case: &mut Case) {
 fn maps(case: &mut Case, host: &mut Host, side: u32) {
     let reach = DVec2::splat(f64::from(side) * TEXEL_SIZE / 2.0);
     let maps = Maps::new(-reach, TEXEL_SIZE, UVec2::splat(side), Texel::BARE).unwrap();
+    case.latency("slowest-frame-loading", |_| {
+        host.slowest_frame_loading(|field| drop(field.set_maps(Some(maps.clone()))))
+    });
     case.latency("set_maps", |_| {
         let maps = Some(maps.clone());
         let mut replaced = None;
@@ -184,6 +199,9 @@ fn mesh(case: &mut Case, host: &mut Host, triangles: usize) {
         triangles: &(0..cells * cells).flat_map(halves).collect::<Vec<_>>(),
         ..Mesh::default()
     };
+    case.latency("slowest-frame-loading", |_| {
+        host.slowest_frame_loading(|field| field.set_mesh(Some(&mesh)).unwrap())
+    });
     case.latency("set_mesh", |_| {
         host.after(|host| host.field.set_mesh(Some(&mesh)).unwrap())
     });

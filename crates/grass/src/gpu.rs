@@ -5,6 +5,9 @@ use encase::internal::WriteInto;
 use glam::UVec2;
 use wgpu::{BufferUsages, TextureUsages};
 
+/// In one write. wgpu holds the queue while it copies, so a longer one would stall another thread's frame.
+const UPLOAD_TEXELS: u32 = 1 << 18;
+
 pub(crate) fn buffer(
     device: &wgpu::Device,
     label: &str,
@@ -84,27 +87,22 @@ pub(crate) fn upload(
 ) {
     let texture = view.texture();
     let width = (texture.width() >> mip_level).max(1);
-    let destination = wgpu::TexelCopyTextureInfo {
-        texture,
-        mip_level,
-        origin: wgpu::Origin3d {
-            x: low.x,
-            y: low.y,
-            z: 0,
-        },
-        aspect: wgpu::TextureAspect::All,
-    };
-    let layout = wgpu::TexelCopyBufferLayout {
-        offset: 4 * u64::from(low.y * width + low.x),
-        bytes_per_row: Some(4 * width),
-        rows_per_image: None,
-    };
-    queue.write_texture(
-        destination,
-        texels.as_flattened(),
-        layout,
-        extent(high - low),
-    );
+    let band_rows = (UPLOAD_TEXELS / (high.x - low.x)).max(1);
+    for y in (low.y..high.y).step_by(band_rows as usize) {
+        let destination = wgpu::TexelCopyTextureInfo {
+            texture,
+            mip_level,
+            origin: wgpu::Origin3d { x: low.x, y, z: 0 },
+            aspect: wgpu::TextureAspect::All,
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 4 * u64::from(y * width + low.x),
+            bytes_per_row: Some(4 * width),
+            rows_per_image: None,
+        };
+        let size = UVec2::new(high.x - low.x, band_rows.min(high.y - y));
+        queue.write_texture(destination, texels.as_flattened(), layout, extent(size));
+    }
 }
 
 pub(crate) fn texture_bytes(view: &wgpu::TextureView) -> u64 {

@@ -65,7 +65,7 @@ impl Mesh<'_> {
 
     /// Halves each triangle across its longest edge until it is small enough.
     fn tiles(&self) -> Result<Vec<Triangle>, Error> {
-        let mut tiles = Vec::new();
+        let mut tiles = Vec::with_capacity(self.triangles.len().min(MAX_MESH_TILES));
         let mut uncut = Vec::new();
         for index in 0..self.triangles.len() {
             uncut.push(self.triangle(index)?);

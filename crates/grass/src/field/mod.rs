@@ -151,6 +151,9 @@ impl Field {
     }
 
     /// Replaces the maps, and returns the old ones. Without any, grass grows everywhere.
+    ///
+    /// The largest maps take several frames' time to upload. To load them during play, fill a new
+    /// field on another thread and swap it in: a view draws whichever field it is prepared with.
     pub fn set_maps(&mut self, maps: Option<Maps>) -> Option<Maps> {
         let shared = &self.resources.grass.0;
         let shown = maps.as_ref().unwrap_or(&self.unpainted);
@@ -178,7 +181,7 @@ impl Field {
     }
 
     /// Grows the field on a mesh instead of the answered ground, or with `None` on the ground again.
-    /// The maps are projected onto it from above.
+    /// The maps are projected onto it from above. A large one is best loaded as [large maps](Self::set_maps) are.
     pub fn set_mesh(&mut self, mesh: Option<&Mesh>) -> Result<(), Error> {
         self.resources.mesh = MeshGround::new(&self.resources.grass.0, mesh)?;
         self.resources.identity = Arc::default();

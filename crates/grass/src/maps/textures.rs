@@ -31,26 +31,31 @@ struct Level {
 
 impl Level {
     /// Summarises again the blocks over a changed rectangle of the finer grid, and returns them.
-    fn refresh(
+    fn refresh<const SIDE: u32>(
         &mut self,
-        block: u32,
         [low, high]: [UVec2; 2],
-        finer_size: UVec2,
-        finer: impl Fn(usize) -> Summary,
+        (finer, finer_width): (&[[u8; 4]], u32),
+        summarise: impl Fn([u8; 4]) -> Summary,
     ) -> [UVec2; 2] {
-        let [low, high] = [low / block, (high + block - 1) / block];
-        for y in low.y..high.y {
-            for x in low.x..high.x {
-                let rows = y * block..((y + 1) * block).min(finer_size.y);
-                let columns = x * block..((x + 1) * block).min(finer_size.x);
-                self.summaries[(y * self.size.x + x) as usize] = rows
-                    .flat_map(|row| {
-                        columns
-                            .clone()
-                            .map(move |column| row * finer_size.x + column)
-                    })
-                    .map(|index| finer(index as usize))
-                    .fold([0; 4], merged);
+        let [low, high] = [low / SIDE, (high + SIDE - 1) / SIDE];
+        let columns = low.x as usize..high.x as usize;
+        let rows = self.summaries.chunks_mut(self.size.x as usize);
+        let finer_bands = finer.chunks((SIDE * finer_width) as usize);
+        for (row, band) in rows
+            .zip(finer_bands)
+            .take(high.y as usize)
+            .skip(low.y as usize)
+        {
+            let summaries = &mut row[columns.clone()];
+            summaries.fill([0; 4]);
+            for finer_row in band.chunks(finer_width as usize) {
+                let blocks = finer_row[(low.x * SIDE) as usize..].chunks(SIDE as usize);
+                for (summary, block) in summaries.iter_mut().zip(blocks) {
+                    *summary = block
+                        .iter()
+                        .map(|&texel| summarise(texel))
+                        .fold(*summary, merged);
+                }
             }
         }
         [low, high]
@@ -104,11 +109,11 @@ impl MapTextures {
         let mut finer: Option<&Level> = None;
         for (mip_level, level) in (0..).zip(&mut self.levels) {
             changed = match finer {
-                None => level.refresh(BLOCK, changed, maps.stored_size, |index| {
-                    summary_of(maps.amounts[index])
-                }),
+                None => {
+                    level.refresh::<BLOCK>(changed, (&maps.amounts, maps.stored_size.x), summary_of)
+                }
                 Some(finer) => {
-                    level.refresh(2, changed, finer.size, |index| finer.summaries[index])
+                    level.refresh::<2>(changed, (&finer.summaries, finer.size.x), |summary| summary)
                 }
             };
             gpu::upload(queue, &self.summary, mip_level, &level.summaries, changed);

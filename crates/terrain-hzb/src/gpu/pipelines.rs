@@ -1,3 +1,6 @@
+#[cfg(not(target_family = "wasm"))]
+use rayon::prelude::*;
+
 use super::bindings::{self, READ, READ_WRITE, UNIFORM};
 use super::ground::{ground_layout, ground_wgsl};
 
@@ -27,36 +30,55 @@ pub(super) struct Stage {
 impl CullPipelines {
     /// Compiles them, for WebGPU's default limits and no optional feature.
     pub fn new(device: &wgpu::Device) -> Self {
-        let pyramid = [UNIFORM, READ_WRITE];
-        let reduce_depth = [false, true].map(|multisampled| {
-            let floats = wgpu::TextureSampleType::Float { filterable: false };
-            let depth = compute_layout(device, "depth", &[bindings::texture(floats, multisampled)]);
-            let source = pyramid_wgsl(multisampled);
-            (
-                Stage::new(device, source, "from_depth", &pyramid, Some(&depth)),
-                depth,
-            )
+        let floats = wgpu::TextureSampleType::Float { filterable: false };
+        let depths = [false, true].map(|multisampled| {
+            compute_layout(device, "depth", &[bindings::texture(floats, multisampled)])
         });
-        let reduce_levels = ["middle_levels", "top_levels"]
-            .map(|entry| Stage::new(device, pyramid_wgsl(false), entry, &pyramid, None));
-        let (own, ground) = ([UNIFORM, READ, READ_WRITE], ground_layout(device));
-        let build_horizon =
-            Stage::new(device, horizon_wgsl(), "build_horizon", &own, Some(&ground));
+        let ground = ground_layout(device);
         let occlusion = compute_layout(device, "occlusion", &[UNIFORM, READ, READ]);
-        let own = [UNIFORM, READ, READ_WRITE, READ_WRITE];
-        Self {
-            cull_instances: Stage::new(
-                device,
+        let pyramid: &[_] = &[UNIFORM, READ_WRITE];
+        let recipes = [
+            (pyramid_wgsl(false), "from_depth", pyramid, Some(&depths[0])),
+            (pyramid_wgsl(true), "from_depth", pyramid, Some(&depths[1])),
+            (pyramid_wgsl(false), "middle_levels", pyramid, None),
+            (pyramid_wgsl(false), "top_levels", pyramid, None),
+            (
+                horizon_wgsl(),
+                "build_horizon",
+                &[UNIFORM, READ, READ_WRITE],
+                Some(&ground),
+            ),
+            (
                 cull_wgsl(),
                 "cull_instances",
-                &own,
+                &[UNIFORM, READ, READ_WRITE, READ_WRITE],
                 Some(&occlusion),
             ),
+        ];
+        // A driver with a cold cache takes tens of milliseconds for each. A browser's objects keep to their thread.
+        #[cfg(not(target_family = "wasm"))]
+        let recipes = recipes.into_par_iter();
+        #[cfg(target_family = "wasm")]
+        let recipes = recipes.into_iter();
+        let stages: Vec<_> = recipes
+            .map(|(source, entry, own, other)| Stage::new(device, source, entry, own, other))
+            .collect();
+        let [
+            single,
+            multisampled,
+            middle,
+            top,
+            build_horizon,
+            cull_instances,
+        ] = stages.try_into().expect("there are six recipes");
+        let [single_depth, multisampled_depth] = depths;
+        Self {
             device: device.clone(),
             occlusion_layout: occlusion,
             build_horizon,
-            reduce_depth,
-            reduce_levels,
+            cull_instances,
+            reduce_depth: [(single, single_depth), (multisampled, multisampled_depth)],
+            reduce_levels: [middle, top],
         }
     }
 }
