@@ -30,7 +30,7 @@ impl Hills {
     /// The camera stands at the bottom of a valley, about 14 m from the crests ahead.
     fn new(gpu: &Gpu) -> Self {
         let size = UVec2::splat(513);
-        let placement = Placement::centered(DVec3::ZERO, size, DVec2::ONE);
+        let placement = Placement::centred(DVec3::ZERO, size, DVec2::ONE);
         let field = Heightfield::from_fn(size, placement, |vertex| {
             let at = vertex.as_vec2() - 256.0;
             let ridges = 1.0 - (at.y / 4.5 + 0.6 * (at.x / 23.0).sin()).cos();

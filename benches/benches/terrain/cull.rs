@@ -81,7 +81,7 @@ impl<'a> Scene<'a> {
             };
             let oracle = Oracle::new(field, ORIGIN, &view);
             let judge = |instance: &Instance| {
-                let gap = ((instance.center - eye).abs() - instance.half_extent).max(Vec3::ZERO);
+                let gap = ((instance.centre - eye).abs() - instance.half_extent).max(Vec3::ZERO);
                 if gap.length() > view.range || !oracle.frames(instance, ORIGIN) {
                     Truth::OutOfView
                 } else if oracle.sees(instance, ORIGIN) {

@@ -25,7 +25,7 @@ use test_support::Gpu;
 /// Fractal hills on 1 m cells, centred on the world's origin, a quarter of the map across.
 fn hills(side: u32) -> Heightfield {
     let size = UVec2::splat(side);
-    let placement = Placement::centered(DVec3::ZERO, size, DVec2::ONE);
+    let placement = Placement::centred(DVec3::ZERO, size, DVec2::ONE);
     scenery::rough(size, placement, (side / 4) as f32, 0.15, 1)
 }
 

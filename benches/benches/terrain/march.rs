@@ -12,7 +12,7 @@ pub fn top_points(instance: &Instance) -> [Vec3; 5] {
         (-1.0, 1.0),
         (1.0, -1.0),
     ];
-    offsets.map(|(x, z)| instance.center + instance.half_extent * Vec3::new(x, 1.0, z))
+    offsets.map(|(x, z)| instance.centre + instance.half_extent * Vec3::new(x, 1.0, z))
 }
 
 /// Stops at the first step that is underground. It works in `f32` on the raw heights, and knows

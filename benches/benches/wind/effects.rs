@@ -11,7 +11,7 @@ use wind_field::{
 use crate::{FRAME, gusting};
 
 const TARGET: EffectTarget = EffectTarget {
-    color_format: wgpu::TextureFormat::Rgba16Float,
+    colour_format: wgpu::TextureFormat::Rgba16Float,
     depth_stencil: None,
     sample_count: 1,
 };
@@ -73,7 +73,7 @@ fn draw(case: &mut Case, settings: EffectSettings) {
     };
     let mut view = EffectView::new(&gpu.device, &scene.pipelines);
     view.prepare(&gpu.queue, &camera).expect("a valid camera");
-    let picture = gpu.target([1920, 1080], TARGET.color_format, 1);
+    let picture = gpu.target([1920, 1080], TARGET.colour_format, 1);
     let descriptor = wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: &picture.create_view(&Default::default()),
@@ -113,7 +113,7 @@ impl Scene {
     fn new(settings: EffectSettings) -> Self {
         let Gpu { device, queue } = Gpu::full();
         let size = UVec2::splat(257);
-        let placement = Placement::centered(DVec3::ZERO, size, DVec2::ONE);
+        let placement = Placement::centred(DVec3::ZERO, size, DVec2::ONE);
         let hills = Heightfield::from_fn(size, placement, |vertex| {
             let from_centre = vertex.as_vec2() - 128.0;
             4.0 * (0.15 * from_centre.x).sin() * (0.11 * from_centre.y).sin()

@@ -71,7 +71,7 @@ impl World {
     pub fn new(gpu: &'static Gpu) -> Self {
         let device = &gpu.device;
         let size = UVec2::splat(SIDE);
-        let placement = Placement::centered(CENTRE, size, DVec2::ONE);
+        let placement = Placement::centred(CENTRE, size, DVec2::ONE);
         let terrain = Heightfield::from_fn(size, placement, hill_height).unwrap();
         let ground = GpuHeightfield::with_window(device, &terrain, GROUND_WINDOW);
         let culler = GpuCuller::new(&CullPipelines::new(device), Default::default()).unwrap();
@@ -84,7 +84,7 @@ impl World {
         };
         let stage = Stage::new(gpu, answers, Default::default());
         let resolved = EffectTarget {
-            color_format: grass_stage::COLOUR,
+            colour_format: grass_stage::COLOUR,
             depth_stencil: None,
             sample_count: 1,
         };

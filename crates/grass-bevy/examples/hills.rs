@@ -17,7 +17,7 @@ const RADIUS: f32 = 0.55;
 /// Level in the middle, where the ball rolls.
 fn hills() -> Result<Heightfield> {
     let size = UVec2::splat(161);
-    let placement = Placement::centered(DVec3::ZERO, size, DVec2::splat(3.0));
+    let placement = Placement::centred(DVec3::ZERO, size, DVec2::splat(3.0));
     Ok(Heightfield::from_fn(size, placement, |vertex| {
         let at = (vertex.as_vec2() - 80.0) * 3.0;
         let swell = (at.x / 31.0 + 1.0).sin() * (at.y / 43.0).cos()

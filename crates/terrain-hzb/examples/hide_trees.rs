@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The map is 1,000 km out. The render origin is beside it, so `f32` positions stay small.
     let origin = DVec3::new(1e6, 0.0, 0.0);
     let size = UVec2::splat(1025);
-    let placement = Placement::centered(origin, size, DVec2::splat(2.0));
+    let placement = Placement::centred(origin, size, DVec2::splat(2.0));
     let hills = Heightfield::from_fn(size, placement, |at| {
         25.0 * (at.x as f32 / 40.0).sin() * (at.y as f32 / 55.0).cos()
     })?;

@@ -10,14 +10,14 @@ const HZB_LARGEST = 1e18;
 
 // A box grown by a radius, in metres from the eye.
 struct HzbBounds {
-    center: vec3f,
+    centre: vec3f,
     radius: f32,
     half: vec3f,
 }
 
-// `center` counts from `anchor`. The radius grows by more than all the rounding in the tests.
-fn hzb_bounds(anchor: vec3f, center: vec3f, half: vec3f, radius: f32) -> HzbBounds {
-    let from_eye = center + (anchor - hzb_view.eye);
+// `centre` counts from `anchor`. The radius grows by more than all the rounding in the tests.
+fn hzb_bounds(anchor: vec3f, centre: vec3f, half: vec3f, radius: f32) -> HzbBounds {
+    let from_eye = centre + (anchor - hzb_view.eye);
     let slack = (abs(from_eye) + half + radius) * HZB_SLACK_PER_METRE
         + (abs(anchor) + abs(hzb_view.eye)) * HZB_ROUNDING;
     return HzbBounds(from_eye, radius + slack.x + slack.y + slack.z, half);
@@ -29,11 +29,11 @@ fn hzb_box_bounds(low: vec3f, high: vec3f) -> HzbBounds {
 
 // How far the box reaches to the inside of a plane.
 fn hzb_inside(bounds: HzbBounds, plane: vec4f) -> f32 {
-    return dot(plane.xyz, bounds.center) + dot(abs(plane.xyz), bounds.half) + plane.w;
+    return dot(plane.xyz, bounds.centre) + dot(abs(plane.xyz), bounds.half) + plane.w;
 }
 
 fn hzb_is_out_of_view(bounds: HzbBounds) -> bool {
-    let distance = length(max(abs(bounds.center) - bounds.half, vec3f(0.0))) - bounds.radius;
+    let distance = length(max(abs(bounds.centre) - bounds.half, vec3f(0.0))) - bounds.radius;
     let planes = hzb_view.planes;
     let across = min(hzb_inside(bounds, planes[0]), hzb_inside(bounds, planes[1]));
     let upright = min(hzb_inside(bounds, planes[2]), hzb_inside(bounds, planes[3]));
@@ -47,7 +47,7 @@ fn hzb_is_occluded(bounds: HzbBounds) -> bool {
         return false;
     }
     let half = bounds.half + bounds.radius;
-    return hzb_horizon_hides(bounds.center, half) || hzb_depth_hides(bounds.center, half);
+    return hzb_horizon_hides(bounds.centre, half) || hzb_depth_hides(bounds.centre, half);
 }
 
 // True only if no pixel of the view can show any of the box, by the horizon or the depth pyramid.
@@ -61,7 +61,7 @@ fn occlusion_culls_box(low: vec3f, high: vec3f) -> bool {
     return hzb_is_out_of_view(bounds) || hzb_is_occluded(bounds);
 }
 
-fn occlusion_culls_sphere(center: vec3f, radius: f32) -> bool {
-    let bounds = hzb_bounds(vec3f(0.0), center, vec3f(0.0), radius);
+fn occlusion_culls_sphere(centre: vec3f, radius: f32) -> bool {
+    let bounds = hzb_bounds(vec3f(0.0), centre, vec3f(0.0), radius);
     return hzb_is_out_of_view(bounds) || hzb_is_occluded(bounds);
 }

@@ -28,12 +28,12 @@ fn hzb_farthest_in(low: vec2f, high: vec2f, enough: f32) -> f32 {
     return farthest;
 }
 
-fn hzb_depth_hides(center: vec3f, half: vec3f) -> bool {
+fn hzb_depth_hides(centre: vec3f, half: vec3f) -> bool {
     if hzb_view.pyramid.level_count == 0u {
         return false;
     }
     let grown = half + hzb_view.pyramid.occluder_error;
-    let middle = hzb_view.eye_to_clip * vec4f(center, 1.0);
+    let middle = hzb_view.eye_to_clip * vec4f(centre, 1.0);
     let x = hzb_view.eye_to_clip[0] * grown.x;
     let y = hzb_view.eye_to_clip[1] * grown.y;
     let z = hzb_view.eye_to_clip[2] * grown.z;

@@ -5,12 +5,12 @@ fn hzb_last_fence_within(lines: u32) -> u32 {
     return (lines >> doublings) + (doublings << HZB_FENCE_BITS);
 }
 
-fn hzb_horizon_hides(center: vec3f, half: vec3f) -> bool {
+fn hzb_horizon_hides(centre: vec3f, half: vec3f) -> bool {
     if hzb_view.fences.count == 0u {
         return false;
     }
     // Turn the box into the face that it is deepest in: x is depth and y is lateral offset, in cells.
-    var middle = center.xz * hzb_view.fences.cells_per_metre;
+    var middle = centre.xz * hzb_view.fences.cells_per_metre;
     var reach = half.xz * hzb_view.fences.cells_per_metre;
     let along_z = abs(middle.y) - reach.y > abs(middle.x) - reach.x;
     middle = select(middle, vec2f(middle.y, -middle.x), along_z);
@@ -38,7 +38,7 @@ fn hzb_horizon_hides(center: vec3f, half: vec3f) -> bool {
     let last = min(u32(ahead + opening.y), first + 4u * HZB_SECTORS_PER_FACE);
 
     let fence = min(hzb_last_fence_within(u32(near - gap)), hzb_view.fences.count - 1u);
-    let rise = center.y + half.y;
+    let rise = centre.y + half.y;
     let steepest = rise / select(far, near, rise > 0.0);
     for (var group = first / 4u; group <= last / 4u; group++) {
         let slot = (group - hzb_view.fences.first_group) % HZB_GROUPS;

@@ -19,11 +19,11 @@ impl Default for Placement {
 }
 
 impl Placement {
-    /// Puts the middle of a grid of `size` vertices at `center`.
-    pub fn centered(center: DVec3, size: UVec2, cell_size: DVec2) -> Self {
+    /// Puts the middle of a grid of `size` vertices at `centre`.
+    pub fn centred(centre: DVec3, size: UVec2, cell_size: DVec2) -> Self {
         let half = (size.as_dvec2() - 1.0) * cell_size / 2.0;
         Self {
-            corner: center - DVec3::new(half.x, 0.0, half.y),
+            corner: centre - DVec3::new(half.x, 0.0, half.y),
             cell_size,
         }
     }

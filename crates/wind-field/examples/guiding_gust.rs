@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
 
     let target = EffectTarget {
-        color_format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        colour_format: wgpu::TextureFormat::Rgba8UnormSrgb,
         depth_stencil: None,
         sample_count: 1,
     };
@@ -71,7 +71,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: target.color_format,
+        format: target.colour_format,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
     });

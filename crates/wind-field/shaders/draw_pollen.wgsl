@@ -15,7 +15,7 @@ struct PollenVertex {
     @builtin(position) clip: vec4f,
     // Along and across the motion, from -1 to 1.
     @location(0) place: vec2f,
-    @location(1) @interpolate(flat, either) color: vec4f,
+    @location(1) @interpolate(flat, either) colour: vec4f,
 }
 
 @vertex
@@ -43,12 +43,12 @@ fn pollen_vertex(@builtin(vertex_index) vertex: u32) -> PollenVertex {
     let coverage = true_radius * true_radius / (radius * radius * sqrt(stretch));
     let towards_sun = max(dot(sight, camera.to_sun), 0.0);
     let glow = mote.brightness * (1.0 + BACKLIGHT * towards_sun * towards_sun * towards_sun);
-    let color = premultiplied(effects.pollen.color * glow, coverage * clear_of_lens(centre));
-    return PollenVertex(to_clip(position), place, color);
+    let colour = premultiplied(effects.pollen.colour * glow, coverage * clear_of_lens(centre));
+    return PollenVertex(to_clip(position), place, colour);
 }
 
 @fragment
 fn pollen_fragment(in: PollenVertex) -> @location(0) vec4f {
     let inside = saturate(1.0 - dot(in.place, in.place));
-    return in.color * inside * inside;
+    return in.colour * inside * inside;
 }

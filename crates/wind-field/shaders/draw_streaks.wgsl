@@ -61,5 +61,5 @@ fn streak_fragment(in: StreakVertex) -> @location(0) vec4f {
     let inside = saturate(1.0 - offsets * offsets);
     let threads = dot(inside * inside * true_widths / widths, THREAD_OPACITIES);
     let tail = 1.0 - 0.6 * saturate(in.along);
-    return premultiplied(look.color, look.opacity * saturate(in.opacity) * tail * threads);
+    return premultiplied(look.colour, look.opacity * saturate(in.opacity) * tail * threads);
 }

@@ -1,7 +1,7 @@
 // What the update and the drawing of pollen and streaks share. Positions are from the render origin.
 
 struct PollenLook {
-    color: vec3f,
+    colour: vec3f,
     count: u32,
     range: f32,
     height: f32,
@@ -15,7 +15,7 @@ struct PollenLook {
 }
 
 struct StreakLook {
-    color: vec3f,
+    colour: vec3f,
     opacity: f32,
     length: f32,
     width: f32,

@@ -34,6 +34,6 @@ fn clear_of_lens(in_view: vec3f) -> f32 {
     return smoothstep(0.5, 2.0, length(in_view));
 }
 
-fn premultiplied(color: vec3f, alpha: f32) -> vec4f {
-    return vec4f(color * camera.light, 1.0) * saturate(alpha);
+fn premultiplied(colour: vec3f, alpha: f32) -> vec4f {
+    return vec4f(colour * camera.light, 1.0) * saturate(alpha);
 }

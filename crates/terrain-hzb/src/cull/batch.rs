@@ -124,7 +124,7 @@ impl Tests<'_> {
     /// The distance and frustum tests. NaN fails no comparison, so it is kept.
     #[inline(always)]
     fn in_view<S: Simd>(&self, lanes: &Lanes<S>) -> u32 {
-        let ([x, y, z], [half_x, half_y, half_z]) = (lanes.center, lanes.half);
+        let ([x, y, z], [half_x, half_y, half_z]) = (lanes.centre, lanes.half);
         let (gap_x, gap_y) = ((x.abs() - half_x).max(0.0), (y.abs() - half_y).max(0.0));
         let gap_z = (z.abs() - half_z).max(0.0);
         let range = lanes.radius + self.range;

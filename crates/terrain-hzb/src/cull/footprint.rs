@@ -58,19 +58,19 @@ impl<S: Simd> Footprints<S> {
     }
 
     #[inline(always)]
-    fn of_square(simd: S, center: Vec2, half: f32) -> Option<(f32, u32, u32)> {
-        let center = [
-            S::f32s::splat(simd, center.x),
-            S::f32s::splat(simd, center.y),
+    fn of_square(simd: S, centre: Vec2, half: f32) -> Option<(f32, u32, u32)> {
+        let centre = [
+            S::f32s::splat(simd, centre.x),
+            S::f32s::splat(simd, centre.y),
         ];
-        let all = Self::new(simd, center, [S::f32s::splat(simd, half); 2], [0.0; 4]);
+        let all = Self::new(simd, centre, [S::f32s::splat(simd, half); 2], [0.0; 4]);
         (all.near[0] > 0.0).then_some((all.near[0], all.first[0] as u32, all.last[0] as u32))
     }
 }
 
 /// The near depth and the first and last sector of one square; `None` if it holds the eye.
-pub(super) fn footprint(center: Vec2, half: f32) -> Option<(f32, u32, u32)> {
-    dispatch!(Level::new(), simd => Footprints::of_square(simd, center, half))
+pub(super) fn footprint(centre: Vec2, half: f32) -> Option<(f32, u32, u32)> {
+    dispatch!(Level::new(), simd => Footprints::of_square(simd, centre, half))
 }
 
 #[inline(always)]

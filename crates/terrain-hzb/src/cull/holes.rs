@@ -32,9 +32,9 @@ fn visit(field: &Heightfield, fences: &Fences, level: u32, node: UVec2, depths: 
     }
     let width = (1 << level) as f32;
     let corner = (node << level).as_ivec2() - fences.eye_vertex.as_ivec2();
-    let center = corner.as_vec2() + width / 2.0 - fences.eye_in_cell;
-    let slack = (center.abs().max_element() + width) * SLACK_PER_METRE;
-    match footprint(center, width / 2.0 + slack) {
+    let centre = corner.as_vec2() + width / 2.0 - fences.eye_in_cell;
+    let slack = (centre.abs().max_element() + width) * SLACK_PER_METRE;
+    match footprint(centre, width / 2.0 + slack) {
         Some((near, first, last)) => {
             let mut groups =
                 (first / 4..=last / 4).map(|group| fences.slot(group * 4) as usize / 4);
@@ -50,7 +50,7 @@ fn visit(field: &Heightfield, fences: &Fences, level: u32, node: UVec2, depths: 
         None => {}
     }
     // The child nearest the eye goes first, so that it shadows the others.
-    let nearest = UVec2::from(center.cmplt(Vec2::ZERO));
+    let nearest = UVec2::from(centre.cmplt(Vec2::ZERO));
     for child in GridRect::new(UVec2::ZERO, UVec2::splat(2)).points() {
         visit(
             field,

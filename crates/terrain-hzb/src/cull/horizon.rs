@@ -46,7 +46,7 @@ impl Horizon {
     /// Which of the `asked` lanes hold a box that the terrain certainly hides.
     #[inline(always)]
     pub fn hides<S: Simd>(&self, simd: S, boxes: &Lanes<S>, asked: u32) -> u32 {
-        let ([x, y, z], [half_x, half_y, half_z]) = (boxes.center, boxes.half);
+        let ([x, y, z], [half_x, half_y, half_z]) = (boxes.centre, boxes.half);
         let (scale, radius) = (self.fences.cells_per_metre, boxes.radius);
         let half = [(half_x + radius) * scale.x, (half_z + radius) * scale.y];
         let seen = Footprints::new(simd, [x * scale.x, z * scale.y], half, self.fences.gaps());

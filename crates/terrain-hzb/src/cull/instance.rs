@@ -3,13 +3,13 @@ use glam::Vec3;
 
 /// The bounds of something to cull: an axis-aligned box, grown by a radius.
 ///
-/// On the GPU it is `struct { center: vec3f, radius: f32, half_extent: vec3f, flags: u32 }`, where
+/// On the GPU it is `struct { centre: vec3f, radius: f32, half_extent: vec3f, flags: u32 }`, where
 /// bit 0 of `flags` opts out of occlusion and bits 8 to 15 are the hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
     /// Metres from the anchor given to `cull`.
-    pub center: Vec3,
+    pub centre: Vec3,
     /// Zero for a box.
     pub radius: f32,
     /// Zero for a sphere.
@@ -24,18 +24,18 @@ pub(super) const HOLD_MASK: u32 = 0xff << HOLD_SHIFT;
 impl Instance {
     /// The box between two opposite corners.
     pub fn from_box(low: Vec3, high: Vec3) -> Self {
-        let center = low.midpoint(high);
+        let centre = low.midpoint(high);
         Self {
-            center,
-            half_extent: (high - center).abs().max((low - center).abs()),
+            centre,
+            half_extent: (high - centre).abs().max((low - centre).abs()),
             ..Self::default()
         }
     }
 
     /// A sphere.
-    pub fn from_sphere(center: Vec3, radius: f32) -> Self {
+    pub fn from_sphere(centre: Vec3, radius: f32) -> Self {
         Self {
-            center,
+            centre,
             radius: radius.abs(),
             ..Self::default()
         }

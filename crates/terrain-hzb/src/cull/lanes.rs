@@ -9,7 +9,7 @@ pub(super) const MOST_LANES: usize = 16;
 
 /// As many instances as a SIMD vector has lanes, in metres from the eye.
 pub(super) struct Lanes<S: Simd> {
-    pub center: [S::f32s; 3],
+    pub centre: [S::f32s; 3],
     pub half: [S::f32s; 3],
     /// Grown by more than all the rounding in the tests. Any infinity or NaN shows here too.
     pub radius: S::f32s,
@@ -33,7 +33,7 @@ impl<S: Simd> Lanes<S> {
         let (x, y, z) = (x - eye.x, y - eye.y, z - eye.z);
         let size = (x.abs() + half_x) + (y.abs() + half_y) + (z.abs() + half_z) + radius;
         Self {
-            center: [x, y, z],
+            centre: [x, y, z],
             half: [half_x, half_y, half_z],
             radius: size.mul_add(SLACK_PER_METRE, radius + slack),
             flags: flags.bitcast(),

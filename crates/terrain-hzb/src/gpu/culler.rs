@@ -68,7 +68,7 @@ pub(super) struct ViewUniform {
 /// compute shaders. Until it is prepared it culls nothing. Each view of a submission needs its own.
 ///
 /// Its WGSL offers `occlusion_hides_box(low, high)`, which is the horizon and the depth pyramid, and
-/// `occlusion_culls_box(low, high)` and `occlusion_culls_sphere(center, radius)`, which add distance
+/// `occlusion_culls_box(low, high)` and `occlusion_culls_sphere(centre, radius)`, which add distance
 /// and the frustum. The text, layout and bind group are the same at every tier.
 pub struct GpuCuller {
     pipelines: CullPipelines,

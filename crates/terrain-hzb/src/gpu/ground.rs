@@ -164,8 +164,8 @@ impl GpuHeightfield {
 
     fn window_round(&self, camera: DVec2) -> GridRect {
         let size = self.window.size();
-        let centered = (camera - size.as_dvec2() / 2.0).round().as_uvec2();
-        let wanted = centered.min(self.field_size - size);
+        let centred = (camera - size.as_dvec2() / 2.0).round().as_uvec2();
+        let wanted = centred.min(self.field_size - size);
         let drift = wanted.max(self.window.min) - wanted.min(self.window.min);
         // A window near the rim goes all the way, or the map's last strip would never be held.
         let at_rim = wanted.cmpeq(UVec2::ZERO) | wanted.cmpeq(self.field_size - size);

@@ -151,7 +151,7 @@ impl Heightmap {
             let bands = self.samples.par_chunks_mut(BAND);
             bands.for_each(|band| band.iter_mut().for_each(|sample| *sample *= height_scale));
         }
-        let placement = Placement::centered(DVec3::ZERO, self.size, cell_size);
+        let placement = Placement::centred(DVec3::ZERO, self.size, cell_size);
         Ok(Heightfield::new(self.size, self.samples, placement)?)
     }
 

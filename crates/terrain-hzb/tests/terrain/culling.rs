@@ -82,15 +82,15 @@ fn any_view(field: &Heightfield, origin: DVec3, rng: &mut Rng) -> View {
 fn any_boxes(field: &Heightfield, origin: DVec3, rng: &mut Rng) -> Vec<Instance> {
     let scale = field.placement().cell_size.x;
     let any_box = |_| {
-        let center = above(
+        let centre = above(
             field,
             place(field, 0.1, rng),
             (rng.f64() * 5.0 - 3.0) * scale,
         ) - origin;
         let half = [0; 3].map(|_| (rng.f32().powi(4) * 5.0 + 0.01) * scale as f32);
         Instance::from_box(
-            center.as_vec3() - Vec3::from(half),
-            center.as_vec3() + Vec3::from(half),
+            centre.as_vec3() - Vec3::from(half),
+            centre.as_vec3() + Vec3::from(half),
         )
     };
     (0..301).map(any_box).collect()

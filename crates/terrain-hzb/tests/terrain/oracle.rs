@@ -52,14 +52,14 @@ impl<'a> Oracle<'a> {
     }
 
     fn faces_in_view(&self, instance: &Instance, anchor: DVec3) -> impl Iterator<Item = Polygon> {
-        let center = anchor - self.eye + instance.center.as_dvec3();
+        let centre = anchor - self.eye + instance.centre.as_dvec3();
         let half = instance.half_extent.as_dvec3();
         let sides = [1.0, -1.0]
             .into_iter()
             .flat_map(|sign| [1, 0, 2].map(|axis| (sign, axis)));
         let faces = sides.map(move |(sign, axis)| {
             let [out, u, v] = [0, 1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3] * half);
-            let corners = [u + v, u - v, -u - v, v - u].map(|corner| center + out * sign + corner);
+            let corners = [u + v, u - v, -u - v, v - u].map(|corner| centre + out * sign + corner);
             self.frustum
                 .iter()
                 .fold(corners.to_vec(), |face, &plane| clip(&face, plane))

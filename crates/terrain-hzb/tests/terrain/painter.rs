@@ -42,7 +42,7 @@ pub fn box_corners(instance: &Instance, number: usize) -> impl Iterator<Item = V
     corners.map(move |bits| {
         let high = BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
         let half = instance.half_extent;
-        (instance.center + Vec3::select(high, half, -half)).extend(number as f32)
+        (instance.centre + Vec3::select(high, half, -half)).extend(number as f32)
     })
 }
 

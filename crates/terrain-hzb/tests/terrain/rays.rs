@@ -68,7 +68,7 @@ proptest! {
 
 #[test]
 fn rays_at_vertices_and_the_rim_hit() {
-    let placement = Placement::centered(DVec3::ZERO, UVec2::new(9, 6), DVec2::new(0.5, 2.0));
+    let placement = Placement::centred(DVec3::ZERO, UVec2::new(9, 6), DVec2::new(0.5, 2.0));
     let field = rough(UVec2::new(9, 6), placement, 8.0, 0.05, 3);
     for vertex in field.vertices().points() {
         let target = above(&field, placement.to_world(vertex.as_dvec2()), 0.0);
@@ -110,7 +110,7 @@ fn parry_draws_the_same_triangles() {
     let size = UVec2::splat(5);
     let field = rough(
         size,
-        Placement::centered(DVec3::ZERO, size, DVec2::ONE),
+        Placement::centred(DVec3::ZERO, size, DVec2::ONE),
         4.0,
         1.0,
         5,

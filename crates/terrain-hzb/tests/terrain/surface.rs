@@ -51,7 +51,7 @@ fn bad_input_is_named_and_changes_nothing() {
         build(two, &[0.0; 5], plain),
         E::Length { found: 5, .. }
     ));
-    let squashed = Placement::centered(DVec3::ZERO, two, DVec2::X);
+    let squashed = Placement::centred(DVec3::ZERO, two, DVec2::X);
     assert!(matches!(build(two, &[0.0; 4], squashed), E::Placement(_)));
     let no_data = build(two, &[0.0, 0.0, f32::MIN, 0.0], plain).to_string();
     assert!(no_data.contains("column 0, row 1"), "{no_data}");
@@ -159,7 +159,7 @@ proptest! {
 
 #[test]
 fn bounds_inside_a_large_cell_are_exact() {
-    let placement = Placement::centered(DVec3::ZERO, UVec2::splat(2), DVec2::splat(100.0));
+    let placement = Placement::centred(DVec3::ZERO, UVec2::splat(2), DVec2::splat(100.0));
     let ridge = Heightfield::new(UVec2::splat(2), vec![0.0, 50.0, 50.0, 0.0], placement).unwrap();
     let (lowest, highest) = ridge
         .bounds(DVec2::new(-2.0, -1.0), DVec2::splat(1.0))

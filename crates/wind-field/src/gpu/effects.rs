@@ -188,7 +188,7 @@ impl Effects {
         let pull = weather.pull();
         EffectsStep {
             pollen: PollenLook {
-                color: pollen.color.into(),
+                colour: pollen.colour.into(),
                 count: pollen.count,
                 range: pollen.range,
                 height: pollen.height,
@@ -198,7 +198,7 @@ impl Effects {
                 restart: since_last.is_none().into(),
             },
             streaks: StreakLook {
-                color: streaks.color.into(),
+                colour: streaks.colour.into(),
                 opacity: streaks.opacity,
                 length: streaks.length,
                 width: streaks.width,
@@ -240,7 +240,7 @@ pub(super) struct EffectsStep {
 
 #[derive(Debug, ShaderType)]
 struct PollenLook {
-    color: Vec3,
+    colour: Vec3,
     count: u32,
     range: f32,
     height: f32,
@@ -252,7 +252,7 @@ struct PollenLook {
 
 #[derive(Debug, ShaderType)]
 struct StreakLook {
-    color: Vec3,
+    colour: Vec3,
     opacity: f32,
     length: f32,
     width: f32,

@@ -32,7 +32,7 @@ const UPDATE_WGSL: &str = concat!(
 #[derive(Clone, Debug, PartialEq)]
 pub struct EffectTarget {
     /// Its one colour attachment: any format that blends. The effects write linear light.
-    pub color_format: TextureFormat,
+    pub colour_format: TextureFormat,
     /// Its depth attachment and comparison, standard or reversed. Depth is never written.
     pub depth_stencil: Option<wgpu::DepthStencilState>,
     /// Samples a pixel.
@@ -194,7 +194,7 @@ impl<'a> Program<'a> {
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                    ..target.color_format.into()
+                    ..target.colour_format.into()
                 })],
             }),
             multiview_mask: None,

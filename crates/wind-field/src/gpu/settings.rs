@@ -35,7 +35,7 @@ pub struct PollenSettings {
     /// A typical mote's diameter, 0.001 to 1. Default 0.011.
     pub size: f32,
     /// Multiplies [`Camera::light`](crate::Camera::light), each 0 to 100. Default gold.
-    pub color: [f32; 3],
+    pub colour: [f32; 3],
 }
 
 impl Default for PollenSettings {
@@ -46,7 +46,7 @@ impl Default for PollenSettings {
             range: 20.0,
             height: 4.5,
             size: 0.011,
-            color: [1.4, 1.05, 0.4],
+            colour: [1.4, 1.05, 0.4],
         }
     }
 }
@@ -74,7 +74,7 @@ pub struct StreakSettings {
     /// The typical swing to either side, 0 to 20. Default 0.6.
     pub sway: f32,
     /// Multiplies [`Camera::light`](crate::Camera::light), each 0 to 100. Default a bright white.
-    pub color: [f32; 3],
+    pub colour: [f32; 3],
     /// At the brightest point, 0 to 1. Default 0.7.
     pub opacity: f32,
 }
@@ -89,7 +89,7 @@ impl Default for StreakSettings {
             height: 2.5,
             clearance: 0.6,
             sway: 0.6,
-            color: [1.3, 1.3, 1.25],
+            colour: [1.3, 1.3, 1.25],
             opacity: 0.7,
         }
     }
@@ -104,7 +104,7 @@ impl EffectSettings {
         check("pollen.range", pollen.range, 1.0..=1000.0)?;
         check("pollen.height", pollen.height, 0.1..=1000.0)?;
         check("pollen.size", pollen.size, 0.001..=1.0)?;
-        check_each("pollen.color", pollen.color, 0.0..=100.0)?;
+        check_each("pollen.colour", pollen.colour, 0.0..=100.0)?;
         check("streaks.count", streaks.count, 0..=4096)?;
         check("streaks.length", streaks.length, 0.5..=200.0)?;
         check("streaks.width", streaks.width, 0.001..=1.0)?;
@@ -112,7 +112,7 @@ impl EffectSettings {
         check("streaks.height", streaks.height, 0.0..=100.0)?;
         check("streaks.clearance", streaks.clearance, 0.01..=100.0)?;
         check("streaks.sway", streaks.sway, 0.0..=20.0)?;
-        check_each("streaks.color", streaks.color, 0.0..=100.0)?;
+        check_each("streaks.colour", streaks.colour, 0.0..=100.0)?;
         check("streaks.opacity", streaks.opacity, 0.0..=1.0)
     }
 }

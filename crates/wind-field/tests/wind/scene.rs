@@ -23,9 +23,13 @@ fn hills_wgsl(_group: u32) -> String {
     .into()
 }
 
-pub fn target(color_format: TextureFormat, compare: CompareFunction, samples: u32) -> EffectTarget {
+pub fn target(
+    colour_format: TextureFormat,
+    compare: CompareFunction,
+    samples: u32,
+) -> EffectTarget {
     EffectTarget {
-        color_format,
+        colour_format,
         depth_stencil: Some(wgpu::DepthStencilState {
             format: TextureFormat::Depth32Float,
             depth_write_enabled: Some(true),
@@ -162,7 +166,7 @@ impl Scene {
         let mut view = EffectView::new(&gpu.device, &self.pipelines);
         view.prepare(&gpu.queue, camera).unwrap();
         let size = [camera.viewport_height * 16 / 9, camera.viewport_height];
-        let (format, samples) = (self.target.color_format, self.target.sample_count);
+        let (format, samples) = (self.target.colour_format, self.target.sample_count);
         let attachment = |format| {
             gpu.target(size, format, samples)
                 .create_view(&Default::default())

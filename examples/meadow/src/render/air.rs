@@ -18,7 +18,7 @@ pub struct Air {
 impl Air {
     pub fn new(gpu: &Gpu, shared: &Shared) -> Result<Self> {
         let target = EffectTarget {
-            color_format: COLOR_FORMAT,
+            colour_format: COLOR_FORMAT,
             depth_stencil: Some(depth_state(false)),
             sample_count: shared.samples,
         };

@@ -161,7 +161,7 @@ mod tests {
     fn bumpy_land() -> Land {
         let size = UVec2::splat(257);
         let bumps = |at: UVec2| (at.x as f32 * 0.3).sin() * 0.5 + (at.y as f32 * 0.2).cos();
-        let placement = Placement::centered(DVec3::ZERO, size, DVec2::ONE);
+        let placement = Placement::centred(DVec3::ZERO, size, DVec2::ONE);
         Land::from_heights(Heightfield::from_fn(size, placement, bumps).unwrap())
     }
 

@@ -82,6 +82,6 @@ pub fn generate(centre: DVec2) -> Heightfield {
         PITCH_HEIGHT.lerp(height, smoothstep(6.0, 50.0, beyond_pitch(place)))
     };
     let (size, cell_size) = (UVec2::splat(SIDE), DVec2::splat(CELL.into()));
-    let placement = Placement::centered(dvec3(centre.x, 0.0, centre.y), size, cell_size);
+    let placement = Placement::centred(dvec3(centre.x, 0.0, centre.y), size, cell_size);
     Heightfield::from_fn(size, placement, height).expect("the hills are finite")
 }

@@ -181,7 +181,7 @@ mod tests {
 
     fn plain(dabs: &[Dab]) -> World {
         let size = UVec2::splat(129);
-        let placement = Placement::centered(DVec3::ZERO, size, DVec2::splat(2.0));
+        let placement = Placement::centred(DVec3::ZERO, size, DVec2::splat(2.0));
         let land = Land::from_heights(Heightfield::from_fn(size, placement, |_| 5.0).unwrap());
         let args = Args::parse_from(["meadow", "--camera=0,0,2,0,0"]);
         World::new(&args, land, dabs, Wind::default()).unwrap()
