@@ -55,7 +55,7 @@ fn cache_path(world: &World, columns: &Range<u32>) -> std::path::PathBuf {
 }
 
 /// How one variant compares with the reference.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Verdict {
     flip: f32,
     flicker: Option<f32>,

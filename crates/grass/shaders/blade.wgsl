@@ -111,8 +111,8 @@ fn grass_rung(shape: GrassShape, index: u32) -> GrassRung {
     let along = mix(ends.x, ends.y, share);
     let square = mix(ends.x * ends.x, ends.y * ends.y, share);
     let weights = vec3f(1.0 - 2.0 * along + square, 2.0 * (along - square), square);
-    let spine = shape.spine;
-    return GrassRung(along, spine.root + weights.y * spine.control + weights.z * spine.tip, dot(weights, shape.half_widths));
+    let centre = shape.spine.root + weights.y * shape.spine.control + weights.z * shape.spine.tip;
+    return GrassRung(along, centre, dot(weights, shape.half_widths));
 }
 
 // Not normalised, and on either side.

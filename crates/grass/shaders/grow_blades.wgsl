@@ -141,9 +141,7 @@ fn grass_grow(id: u32) -> u32 {
     let pose = grass_pose(plant, candidate.strip, stance, forces);
     let segments = grass_segments(pose.spine, size.half_widths, grass_pixel_size(distance), thinning.cut);
     var shape = grass_strip_shape(plant, candidate.strip, pose, to_viewer, size.half_widths, segments);
-    // A plant that is lower than all that the tile's samples found is in a gap which they missed.
-    let hidden = tile.hidden * saturate(grass_standing(habitat, forces.press) / max(tile.standing, 1e-6));
-    shape.start = grass_first_seen(shape, root.position, root.normal, hidden);
+    shape.start = grass_first_seen(shape, stance, grass_hidden_at(tile, grass_standing(habitat, forces.press)));
     let choice = grass_choose_bin(shape);
     if choice == GRASS_DROPPED {
         return GRASS_DROPPED;

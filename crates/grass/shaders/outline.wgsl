@@ -53,26 +53,11 @@ fn grass_strip_shape(
     return GrassShape(spine, side, half_widths * area / max(area - lost, 1e-9), segments, 0.0);
 }
 
-// The `start` at which a strip first rises above `hidden` metres over the ground, or 1 if it never does.
-fn grass_first_seen(shape: GrassShape, root: vec3f, ground_normal: vec3f, hidden: f32) -> f32 {
-    let per_metre = ground_normal / max(ground_normal.y, 1e-3);
-    let edge = abs(dot(shape.side, per_metre)) * max(shape.half_widths.x, shape.half_widths.y);
-    let rise = hidden - edge - dot(shape.spine.root - root, per_metre);
-    let speed = dot(shape.spine.control, per_metre);
-    let discriminant = speed * speed + (dot(shape.spine.tip, per_metre) - 2.0 * speed) * rise;
-    let along = select(1.0, min(rise / max(speed + sqrt(max(discriminant, 0.0)), 1e-9), 1.0), discriminant > 0.0);
-    // The inverse of the rungs' spacing, rounded down to what a record holds.
-    let half_slope = 0.5 + 0.5 * GRASS_RUNG_BIAS;
-    let even = along / (half_slope + sqrt(half_slope * half_slope - GRASS_RUNG_BIAS * along));
-    let start = floor(even * GRASS_START_STEPS + 1e-3) / GRASS_START_STEPS;
-    return select(0.0, start, hidden > 0.0 && rise > 0.0);
-}
-
 fn grass_pack_blade(shape: GrassShape, paint: vec4u, canopy_top: f32, species: u32, ring: u32) -> GrassBlade {
     let control = shape.spine.control / grass_field.reach;
     let tip = shape.spine.tip / grass_field.reach;
-    let bluntness = shape.half_widths.z / max(shape.half_widths.y, 1e-9);
-    let fields = vec3u(vec3f(shape.segments * 16.0, round(saturate(bluntness) * 15.0), shape.start * GRASS_START_STEPS));
+    let bluntness = saturate(shape.half_widths.z / max(shape.half_widths.y, 1e-9));
+    let fields = vec3u(vec3f(shape.segments * 16.0, round(bluntness * 15.0), shape.start * GRASS_START_STEPS));
     let tags = (fields.x << 8u) | (fields.y << 16u) | (fields.z << 20u) | (species << 26u) | (ring << 29u);
     return GrassBlade(
         shape.spine.root,

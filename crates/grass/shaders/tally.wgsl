@@ -36,9 +36,11 @@ fn tally(@builtin(global_invocation_id) id: vec3u) {
     if id.x < grass_view.tile_count {
         tally_tile(id.x);
     }
+    // Binding the fit for this would make the pass wait for the one before it.
+    let candidates = tile_ends[grass_view.tile_count - 1u];
     var ring = 0u;
     var sums = vec2u(0u);
-    for (var index = id.x * RUN; index < min((id.x + 1u) * RUN, grass_fit.candidates); index++) {
+    for (var index = id.x * RUN; index < min((id.x + 1u) * RUN, candidates); index++) {
         if choices[index] == 0u {
             continue;
         }

@@ -92,7 +92,9 @@ fn grass_screen_coverage(run: GrassRun, screen: GrassScreen) -> f32 {
     let fullness = screen.standing * screen.density;
     let elevation = clamp(screen.climb, 1e-3, 1.0);
     let sight = GrassSight(fullness, elevation, fullness * grass_area_above(screen.stand, 0.0, 0.0) / elevation);
-    let farthest = grass_distance(run.tile_centre) + run.side;
+    // Towards the sun, a run may lead away from the camera that decides detail.
+    let end = run.tile_centre + vec3f(run.heading.x, 0.0, run.heading.y) * run.length;
+    let farthest = max(grass_distance(run.tile_centre), grass_distance(end)) + run.side;
     return grass_thinning(grass_stand_width(screen.stand), sight, farthest, grass_fit.scale).coverage;
 }
 

@@ -93,7 +93,6 @@ use ViewResource as V;
 
 const FIELD: Slot = (0, Field(F::Uniform), UNIFORM);
 const VIEW: Slot = (1, View(V::Uniform), UNIFORM);
-const FIT: Slot = (2, View(V::Fit), UNIFORM);
 const AMOUNTS: Slot = (3, Field(F::Amounts), FILTERED);
 const TRAMPLING: Slot = (9, Field(F::Trampling), UNIFORM);
 const TRIANGLES: Slot = (11, Field(F::Triangles), READ);
@@ -102,7 +101,7 @@ const BLADES: Slot = (12, View(V::Blades), READ);
 const TURF: &[Slot] = &[
     FIELD,
     VIEW,
-    FIT,
+    (2, View(V::Fit), UNIFORM),
     AMOUNTS,
     (4, Field(F::Tints), FILTERED),
     (5, Field(F::Patches), FILTERED),
@@ -153,7 +152,6 @@ const GROW: &[Slot] = &[
 const TALLY: &[Slot] = &[
     FIELD,
     VIEW,
-    FIT,
     BLADES,
     (22, View(V::Choices), READ),
     (23, View(V::Rings), WRITE),

@@ -6,7 +6,7 @@ use super::View;
 use crate::field::Prepared;
 use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP};
 
-/// The workgroup size of `cull_tiles.wgsl` and `tally.wgsl`.
+/// The workgroup size of `cull_tiles.wgsl`, `trim_tiles.wgsl` and `tally.wgsl`.
 const THREADS: u32 = 64;
 /// That of `rasterise.wgsl`.
 const RASTER_THREADS: u32 = 128;
@@ -47,19 +47,20 @@ impl View {
             ("grass grow", &grow),
             ("grass compact", &compact),
         ];
-        if self.visibility.shape.is_some() {
+        let has_visibility = self.visibility.shape.is_some();
+        if has_visibility {
             encoder.clear_buffer(&self.visibility.touched_rows, 0, None);
             for band in &self.visibility.bands {
                 encoder.clear_buffer(&band.samples, 0, None);
             }
             stages.push(("grass rasterise", &rasterise));
-            if self.settings.light_in_compute {
-                stages.push(("grass light", &light));
-            }
         }
         if self.settings.stats {
             encoder.clear_buffer(&self.buffers.rings, 0, None);
             stages.push(("grass stats", &tally));
+        }
+        if has_visibility && self.settings.light_in_compute {
+            stages.push(("grass light", &light));
         }
         run(encoder, &stages);
     }

@@ -97,7 +97,14 @@ pub(crate) fn trim_tiles() -> String {
 
 pub(crate) fn grow_blades() -> String {
     let strips = shaders!(
-        "fit", "surface", "blade", "bins", "trampled", "outline", "paint"
+        "fit",
+        "surface",
+        "blade",
+        "bins",
+        "trampled",
+        "outline",
+        "trim_strip",
+        "paint"
     );
     module(
         0,
@@ -106,7 +113,7 @@ pub(crate) fn grow_blades() -> String {
 }
 
 pub(crate) fn tally() -> String {
-    lists(0, &[shaders!("fit", "tile", "tally")])
+    lists(0, &[shaders!("tile", "tally")])
 }
 
 pub(crate) fn rasterise(wide_atomics: bool) -> String {
