@@ -77,7 +77,7 @@ fn grow_slots(@builtin(global_invocation_id) id: vec3u) {
         size.half_widths,
         SEGMENTS[level],
     );
-    let elevation = grass_elevation_of_top(root, normal, habitat);
+    let elevation = grass_elevation_of_top(root, normal, habitat.height);
     let site = GrassSite(stance, habitat, elevation, grass_canopy(habitat, elevation, 1.0), forces.wind, 0.0);
     let paint = grass_paint(plant, 0u, site, shape, GrassThinning(probability, widening, 1.0));
     survivors[STARTS[level] + atomicAdd(&draws[level].instance_count, 1u)] = grass_pack_blade(

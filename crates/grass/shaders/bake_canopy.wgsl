@@ -14,6 +14,8 @@ const ROUND_AREA = 1.35;
 const GREATEST_F16 = 65504.0;
 // The share of its area that a level leaf shows to a low ray, beside an upright one.
 const LEVEL_SHOWN = 0.3;
+// A species that spans fewer columns is no screen: blending them would lift its leaves above its tips.
+const FEWEST_COLUMNS = 4.0;
 
 // Per slice: lush light and occlusion, then dry light and area.
 var<workgroup> slices: array<array<atomic<u32>, 8>, SLICES>;
@@ -23,12 +25,14 @@ var<workgroup> screens: array<atomic<u32>, SLICES>;
 // Steps per square metre: as many as the stand's whole area leaves room for.
 var<private> fixed_point: f32;
 
-// As many as show on average, and the fewest anywhere.
+// As many as show on average, and the fewest that screen anywhere.
 fn plants_per_m2(index: u32, stand: u32) -> vec2f {
     // Plants that grow in drifts hide each other, and show less than their share.
     let species = grass_field.species[index];
     let in_mix = species.share * (1.0 - species.patchiness * vec2f(0.3 * species.patchiness, 1.0));
-    return grass_field.density * select(vec2f(f32(stand == index + 1u)), in_mix, stand == 0u);
+    let is_screen = species.height.y / grass_field.reach * f32(GRASS_CANOPY_COLUMNS) >= FEWEST_COLUMNS;
+    let share = select(vec2f(f32(stand == index + 1u)), in_mix, stand == 0u);
+    return grass_field.density * share * vec2f(1.0, f32(is_screen));
 }
 
 fn most_area(stand: u32) -> f32 {

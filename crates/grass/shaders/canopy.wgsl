@@ -30,8 +30,9 @@ fn grass_elevation(ground_normal: vec3f, to_viewer: vec3f) -> f32 {
 }
 
 // The rays that meet a blade meet it well above its root, which matters when they are low.
-fn grass_elevation_of_top(root: vec3f, ground_normal: vec3f, habitat: GrassHabitat) -> f32 {
-    let top = root + ground_normal * (0.42 * grass_field.canopy_height * habitat.height);
+// `standing` is the share of its height that the stand has.
+fn grass_elevation_of_top(root: vec3f, ground_normal: vec3f, standing: f32) -> f32 {
+    let top = root + ground_normal * (0.42 * grass_field.canopy_height * standing);
     return grass_elevation(ground_normal, grass_towards(grass_view.detail_viewer, top));
 }
 

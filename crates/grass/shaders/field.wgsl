@@ -61,6 +61,8 @@ struct GrassField {
     arching: f32,
     origin_altitude: f32,
     species_count: u32,
+    // The species with the most leaf.
+    commonest: u32,
     seed: u32,
     // Clumps per metre, in 16.16 fixed point.
     clump_frequency: u32,

@@ -120,7 +120,7 @@ fn grass_grow(id: u32) -> u32 {
     let density = grass_field.density * grass_view.density * grass_species_share(habitat, candidate.species);
     let rank = (f32(candidate.number) + tile.phase) / (tile.area * max(density, 1e-12));
     let width = grass_field.species[candidate.species].visible_width;
-    let elevation = grass_elevation_of_top(root.position, root.normal, habitat);
+    let elevation = grass_elevation_of_top(root.position, root.normal, habitat.height);
     let canopy = grass_canopy(habitat, elevation, 1.0);
     let thinning = grass_thinning(width, grass_sight(habitat, elevation, canopy), distance, grass_fit.scale);
     if !(rank < min(thinning.cut, 1.0) && habitat.height > 0.0) {

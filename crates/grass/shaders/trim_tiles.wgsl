@@ -5,6 +5,7 @@
 // growth, the strongest wind and the steepest view found there, and asks the canopy table how deep a
 // ray could get if the whole run were like that. A crest, a path, a trail or a blast of wind therefore
 // keeps the blades behind it whole. One too small to be sampled only lets a few more rays through.
+// Clumps are not sampled: the wider they are, or the gaps between them, the less is trimmed anywhere.
 
 @group(0) @binding(20) var<storage, read_write> grass_tiles: array<GrassTile>;
 @group(0) @binding(21) var<storage, read_write> grass_tile_ends: array<u32>;
@@ -15,8 +16,16 @@ const GRASS_RUN_STRIDE = 5.0;
 const GRASS_TRIM_BISECTIONS = 5;
 // The leaves that a ray must expect to meet on the worst run. About one in a hundred gets through a real one.
 const GRASS_OPAQUE = 3.3;
+// The same among upright plants. The table counts these in full, so a real run is no better than the worst.
+const GRASS_OPAQUE_UPRIGHT = 6.0;
 // How much of `variation` goes into the height of a patch.
 const GRASS_VIGOUR_IN_HEIGHT = 0.35;
+// The share of a species' range of heights by which `plant.wgsl` shortens the poorest clump.
+const GRASS_CLUMP_IN_HEIGHT = 0.375;
+// In heights of the stand, from harmless to fully felt: the bare ground between clumps, which leaves
+// arch over while it is narrow, and a clump, several of which a ray crosses while they are small.
+const GRASS_OPEN_GAPS = vec2f(0.3, 0.7);
+const GRASS_BROAD_CLUMPS = vec2f(1.5, 4.0);
 
 // A rectangle of ground that holds a tile and what lies in front of it.
 struct GrassRun {
@@ -87,10 +96,18 @@ fn grass_screen_of(run: GrassRun) -> GrassScreen {
     return worst;
 }
 
+// Thinning goes by the rays of the camera that decides detail, which may be far lower than the sun's.
+fn grass_thinning_elevation(run: GrassRun, screen: GrassScreen) -> f32 {
+    if all(grass_view.trim_viewer == grass_view.detail_viewer) {
+        return clamp(screen.climb, 1e-3, 1.0);
+    }
+    return grass_elevation_of_top(run.tile_centre, ground_normal(run.tile_centre.xz), screen.standing);
+}
+
 // The share of the screen's leaves that thinning has left.
 fn grass_screen_coverage(run: GrassRun, screen: GrassScreen) -> f32 {
     let fullness = screen.standing * screen.density;
-    let elevation = clamp(screen.climb, 1e-3, 1.0);
+    let elevation = grass_thinning_elevation(run, screen);
     let sight = GrassSight(fullness, elevation, fullness * grass_area_above(screen.stand, 0.0, 0.0) / elevation);
     // Towards the sun, a run may lead away from the camera that decides detail.
     let end = run.tile_centre + vec3f(run.heading.x, 0.0, run.heading.y) * run.length;
@@ -98,7 +115,18 @@ fn grass_screen_coverage(run: GrassRun, screen: GrassScreen) -> f32 {
     return grass_thinning(grass_stand_width(screen.stand), sight, farthest, grass_fit.scale).coverage;
 }
 
+// The table has the mean over all clumps. This is the share of its hidden height that holds behind any.
+fn grass_evenness(heights: vec2f, standing: f32) -> f32 {
+    let size = grass_field.clump_size / max(heights.y * standing, 1e-6);
+    let open = smoothstep(GRASS_OPEN_GAPS.x, GRASS_OPEN_GAPS.y, size * grass_field.clump_pull);
+    let broad = smoothstep(GRASS_BROAD_CLUMPS.x, GRASS_BROAD_CLUMPS.y, size);
+    let shortened = GRASS_CLUMP_IN_HEIGHT * grass_field.clump_likeness * (heights.y - heights.x);
+    return (1.0 - open) * (1.0 - broad * shortened / (0.5 * (heights.x + heights.y)));
+}
+
 fn grass_hidden_height(run: GrassRun, screen: GrassScreen) -> f32 {
+    let species = grass_field.species[select(screen.stand - 1u, grass_field.commonest, screen.stand == 0u)];
+    let opaque = mix(GRASS_OPAQUE_UPRIGHT, GRASS_OPAQUE, saturate(species.lean + species.curl));
     let scale = screen.standing * (1.0 + GRASS_VIGOUR_IN_HEIGHT * grass_field.variation * (screen.vigour - 0.5));
     // A level ray is taken to rise a little, since the table has only the area between two heights.
     let rise = max(screen.climb * run.length, 0.03 * grass_field.reach);
@@ -108,10 +136,10 @@ fn grass_hidden_height(run: GrassRun, screen: GrassScreen) -> f32 {
     for (var round = 0; round < GRASS_TRIM_BISECTIONS; round++) {
         let passed = grass_area_above(screen.stand, screen.wind_speed, hidden + step);
         let beyond = grass_area_above(screen.stand, screen.wind_speed, hidden + step + rise / max(scale, 1e-3));
-        hidden += select(0.0, step, (passed - beyond) * leaves_per_area > GRASS_OPAQUE);
+        hidden += select(0.0, step, (passed - beyond) * leaves_per_area > opaque);
         step *= 0.5;
     }
-    return max(hidden * scale - (screen.steps.y - screen.steps.x), 0.0);
+    return max(hidden * scale * grass_evenness(species.height, screen.standing) - (screen.steps.y - screen.steps.x), 0.0);
 }
 
 @compute @workgroup_size(64)

@@ -119,6 +119,7 @@ pub(crate) struct FieldUniform {
     arching: f32,
     origin_altitude: f32,
     species_count: u32,
+    commonest: u32,
     seed: u32,
     clump_frequency: u32,
     clump_size: f32,
@@ -169,11 +170,9 @@ impl FieldUniform {
         for (uniform, given) in species.iter_mut().zip(&settings.species) {
             *uniform = SpeciesUniform::new(given, total_weight);
         }
-        let by_area =
-            |a: &&SpeciesUniform, b: &&SpeciesUniform| a.leaf_area().total_cmp(&b.leaf_area());
-        let dominant = *species
-            .iter()
-            .max_by(by_area)
+        let (commonest, dominant) = (0..)
+            .zip(species)
+            .max_by(|(_, a), (_, b)| a.leaf_area().total_cmp(&b.leaf_area()))
             .expect("the array is not empty");
 
         // Wider kinds thin with the commonest, or a few broad leaves would use up the budget.
@@ -221,6 +220,7 @@ impl FieldUniform {
             arching: (dominant.lean + dominant.curl).clamp(0.25, 1.0),
             origin_altitude: frame.origin.y as f32,
             species_count: settings.species.len() as u32,
+            commonest,
             seed: random.u32(..),
             clump_frequency: (65_536.0 / clumps.size) as u32,
             clump_size: clumps.size,

@@ -2,7 +2,9 @@
 
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{DVec2, DVec3, UVec2, Vec3};
-use grass::{Answers, Camera, Frame, Maps, Raster, Settings, Species, Texel, Trampler};
+use grass::{
+    Answers, Camera, Clumps, Frame, Maps, Preset, Raster, Settings, Species, Texel, Trampler,
+};
 use grass_stage::{Image, Stage};
 
 use crate::support::*;
@@ -33,6 +35,25 @@ fn narrow(height: f32, pitch: f32) -> Camera<'static> {
     grass_stage::camera(Vec3::Y * height, 0.0, pitch, 30.0, [96, 192])
 }
 
+/// Looks down at 11 degrees on the ground at `target`.
+fn low_sun(target: Vec3) -> Camera<'static> {
+    Camera::new(
+        look_at_mat4(target + Vec3::new(0.0, 4.0, 20.0), target, Vec3::Y),
+        directx::orthographic(-0.5, 0.5, -1.0, 1.0, 0.0, 50.0),
+        [96, 192],
+    )
+}
+
+fn share_changed(stage: &mut Stage, camera: &Camera) -> f32 {
+    let (whole, trimmed, _) = whole_and_trimmed(stage, camera, Raster::Compute);
+    trimmed.share_changed(&whole, 0.02)
+}
+
+fn regrow(stage: &mut Stage, settings: &Settings) {
+    stage.field.set_settings(settings).unwrap();
+    stage.advance(&Frame::default());
+}
+
 #[track_caller]
 fn assert_unchanged(stage: &mut Stage, camera: &Camera) {
     let (whole, trimmed, kept) = whole_and_trimmed(stage, camera, Raster::Compute);
@@ -44,12 +65,7 @@ fn assert_unchanged(stage: &mut Stage, camera: &Camera) {
 #[test]
 fn a_deep_stand_loses_many_triangles_and_next_to_no_pixel() {
     let mut stage = stage(Answers::default(), thicket());
-    let low_sun = Camera::new(
-        look_at_mat4(Vec3::new(0.0, 4.0, 20.0), Vec3::ZERO, Vec3::Y),
-        directx::orthographic(-0.5, 0.5, -1.0, 1.0, 0.0, 50.0),
-        [96, 192],
-    );
-    for camera in [narrow(1.7, -10.0), narrow(0.3, 0.0), low_sun] {
+    for camera in [narrow(1.7, -10.0), narrow(0.3, 0.0), low_sun(Vec3::ZERO)] {
         for raster in [Raster::Hardware, Raster::Compute] {
             let (whole, trimmed, kept) = whole_and_trimmed(&mut stage, &camera, raster);
             let changed = trimmed.share_changed(&whole, 0.02);
@@ -122,6 +138,57 @@ fn blades_stay_whole_on_a_slope_and_on_a_terrace() {
         };
         assert_unchanged(&mut stage(answers, thicket()), &narrow(1.7, -10.0));
     }
+}
+
+#[test]
+fn tussocks_and_clumps_of_uneven_height_keep_their_feet() {
+    let mut settings = thicket();
+    settings.species[0].height = [0.1, 1.2];
+    let mut stage = stage(calm(), settings.clone());
+    for (size, pull) in [(2.5, 0.5), (10.0, 0.15), (5.0, 0.0)] {
+        settings.clumps = Clumps {
+            size,
+            pull,
+            likeness: 1.0,
+        };
+        regrow(&mut stage, &settings);
+        let changed = share_changed(&mut stage, &narrow(1.7, -10.0));
+        assert!(
+            changed < 0.003,
+            "{changed} changed with {:?}",
+            settings.clumps
+        );
+    }
+}
+
+#[test]
+fn a_rare_tall_species_leaves_no_bald_band_in_a_lawn() {
+    let mut settings = Preset::Lawn.settings();
+    settings.species.push(Species {
+        weight: 0.05,
+        height: [1.8, 2.4],
+        ..Species::default()
+    });
+    let changed = share_changed(&mut stage(calm(), settings), &narrow(0.3, -8.0));
+    assert!(changed < 0.003, "{changed} changed");
+}
+
+#[test]
+fn an_upright_crop_shows_no_specks_of_ground() {
+    let mut stage = stage(Answers::default(), Preset::Wheat.settings());
+    let changed = share_changed(&mut stage, &narrow(2.5, -10.0));
+    assert!(changed < 0.001, "{changed} changed");
+}
+
+#[test]
+fn a_shadow_lets_no_light_through_grass_that_a_low_eye_has_thinned() {
+    let eye = narrow(0.35, 0.0);
+    let sun = Camera {
+        detail: Some(&eye),
+        ..low_sun(Vec3::NEG_Z * 25.0)
+    };
+    let changed = share_changed(&mut stage(calm(), thicket()), &sun);
+    assert!(changed < 0.01, "{changed} changed");
 }
 
 #[test]
