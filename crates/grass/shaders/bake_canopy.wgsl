@@ -1,7 +1,7 @@
-// Works out what a stand looks like from afar, whenever the settings change.
+// Works out what a stand looks like from afar and how much it hides, whenever the settings change.
 //
-// For each wind, one workgroup grows a sample of the stand's real plants and sorts their area and colour into
-// slices by height. A ray then meets the slices from the top down by the Beer-Lambert law: a low
+// For each wind, one workgroup grows a sample of the stand's real plants and sorts their area and colour
+// into slices by height. A ray then meets the slices from the top down by the Beer-Lambert law: a low
 // ray sees only sunlit tips and heads, and a steep one sees down to the dark roots.
 
 @group(0) @binding(20) var table: texture_storage_2d<rgba16float, write>;

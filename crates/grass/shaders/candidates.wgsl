@@ -1,4 +1,5 @@
-// How many strips of each species a tile must try, so that no survivor is missed.
+// How many strips of each species a tile must try, so that no survivor is missed. Thinning at a
+// grazing angle is left out, since it depends on the slope under each plant.
 
 fn grass_species_candidates(tile: GrassTile, index: u32, scale: f32) -> u32 {
     let species = grass_field.species[index];

@@ -1,4 +1,4 @@
-// The mean look of a stand of grass from a given direction, read from the table that
+// The mean look and thickness of a stand of grass from a given direction, read from the table that
 // `bake_canopy.wgsl` fills. Distant blades and the turf both become this colour.
 
 @group(GRASS_GROUP) @binding(8) var grass_canopy_table: texture_2d<f32>;

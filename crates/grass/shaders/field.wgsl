@@ -42,8 +42,10 @@ struct GrassField {
     // No part of a plant is farther than this from its root, before widening.
     reach: f32,
     sky_colour: vec3f,
+    // The commonest species' greatest height.
     canopy_height: f32,
     bounce_colour: vec3f,
+    // Its visible width.
     typical_width: f32,
     mesh_offset: vec3f,
     mesh_tiles: u32,
@@ -61,7 +63,7 @@ struct GrassField {
     arching: f32,
     origin_altitude: f32,
     species_count: u32,
-    // The species with the most leaf.
+    // The index of the species with the most leaf.
     commonest: u32,
     seed: u32,
     // Clumps per metre, in 16.16 fixed point.

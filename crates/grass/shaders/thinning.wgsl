@@ -5,6 +5,7 @@
 // moves the cut. Survivors widen to cover what the whole stand would have covered. Beyond a quarter
 // of the thinnest width that would take giant blades, so the turf on the ground takes over instead,
 // and the count falls fast enough that the total converges however far the range reaches.
+// At a grazing angle the cut falls further, with no widening: see `grass_share_needed`.
 
 // What fitting the tiles to the budget decided. Mirrors `Tally` in `view/stats.rs`.
 struct GrassFit {

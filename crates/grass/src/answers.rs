@@ -37,6 +37,10 @@ impl Answer {
     }
 }
 
+pub(crate) fn layout_of(answer: &Option<Answer>) -> Option<&wgpu::BindGroupLayout> {
+    answer.as_ref()?.layout.as_ref()
+}
+
 /// What the host answers. The default is flat ground at a height of 0, a breeze, and nothing hidden.
 #[derive(Clone, Debug, Default)]
 pub struct Answers {

@@ -22,10 +22,10 @@ pub struct Camera<'a> {
     /// How far the picture is shifted for temporal anti-aliasing: pixels right and down, up to 1.
     pub jitter: Vec2,
     /// Another camera that decides which blades grow and in what shape: the main one for a shadow
-    /// cascade, or one between two eyes. This camera then only culls and draws. Views that
-    /// overflow their budgets still thin the distance each for itself.
+    /// cascade, or one between two eyes. This camera then only culls, trims and draws. Views
+    /// that overflow their budgets still thin the distance each for itself.
     pub detail: Option<&'a Camera<'a>>,
-    /// Another camera whose frustum culls in place of this one's, to look at culling from outside.
+    /// Another camera whose view culls and trims in place of this one's, to look at culling from outside.
     pub frustum: Option<&'a Camera<'a>>,
     /// Where the range is measured from, relative to the render origin. By default the eye or, for
     /// an orthographic camera, where its axis meets the origin's level or else its near plane.

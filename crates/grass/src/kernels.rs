@@ -2,9 +2,9 @@
 
 use wgpu::{ComputePipeline, Features};
 
+use crate::answers::layout_of;
 use crate::layouts::{Layout, Layouts};
 use crate::shader::{self, Part, Source};
-use crate::shared::layout_of;
 use crate::{Answer, Answers, PipelineError, wgsl};
 
 /// A question's name, the host's answer, and the WGSL that stands in when there is none.

@@ -7,7 +7,7 @@ use wgpu::{BindGroupLayout, Features};
 use crate::kernels::Kernels;
 use crate::layouts::Layouts;
 use crate::view::buffers;
-use crate::{Answer, Answers, Error, PipelineError, ViewSettings, bins, gpu, patches, shader};
+use crate::{Answers, Error, PipelineError, ViewSettings, bins, gpu, patches, shader};
 
 /// The pipelines that grow grass on one device, for one set of [`Answers`]. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -27,10 +27,6 @@ pub(crate) struct Shared {
     pub patches: wgpu::TextureView,
     pub clamping: wgpu::Sampler,
     pub repeating: wgpu::Sampler,
-}
-
-pub(crate) fn layout_of(answer: &Option<Answer>) -> Option<&BindGroupLayout> {
-    answer.as_ref()?.layout.as_ref()
 }
 
 fn sampler(device: &wgpu::Device, mode: wgpu::AddressMode) -> wgpu::Sampler {

@@ -17,9 +17,9 @@ use trampling::Trails;
 use uniform::FieldUniform;
 use wgpu::{BindGroup, BindingResource};
 
+use crate::answers::layout_of;
 use crate::layouts::{CANOPY_FORMAT, FieldResource, Layout, Resource};
 use crate::maps::MapTextures;
-use crate::shared::layout_of;
 use crate::{Error, GROUND_GROUP, Grass, MAX_SPECIES, Maps, Settings, Texel, gpu};
 
 /// `GRASS_WIND_ROWS`.

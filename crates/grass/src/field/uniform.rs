@@ -170,13 +170,13 @@ impl FieldUniform {
         for (uniform, given) in species.iter_mut().zip(&settings.species) {
             *uniform = SpeciesUniform::new(given, total_weight);
         }
-        let (commonest, dominant) = (0..)
+        let (commonest_index, commonest) = (0..)
             .zip(species)
             .max_by(|(_, a), (_, b)| a.leaf_area().total_cmp(&b.leaf_area()))
             .expect("the array is not empty");
 
         // Wider kinds thin with the commonest, or a few broad leaves would use up the budget.
-        let widest_thinned = dominant.visible_width * LATEST_THINNING;
+        let widest_thinned = commonest.visible_width * LATEST_THINNING;
         let species = species.map(|species| SpeciesUniform {
             visible_width: widest_thinned.clamp(
                 species.visible_width / WIDEST_FOR_ITS_THINNING,
@@ -205,9 +205,9 @@ impl FieldUniform {
             sun_colour: frame.lighting.sun_colour,
             reach: greatest(SpeciesUniform::reach),
             sky_colour: frame.lighting.sky_colour,
-            canopy_height: dominant.height.y,
+            canopy_height: commonest.height.y,
             bounce_colour: frame.lighting.bounce_colour,
-            typical_width: dominant.visible_width,
+            typical_width: commonest.visible_width,
             mesh_offset: mesh_offset.as_vec3(),
             mesh_tiles: mesh.tiles,
             origin_cell: origin.floor().as_ivec2(),
@@ -216,11 +216,11 @@ impl FieldUniform {
             altitude_limit: limits.altitude.into(),
             altitude_fade: limits.altitude_fade,
             widest: greatest(|species| species.width.max(species.head_size.y)) * GREATEST_GIRTH,
-            coarseness: coarseness(settings.density, dominant.visible_width),
-            arching: (dominant.lean + dominant.curl).clamp(0.25, 1.0),
+            coarseness: coarseness(settings.density, commonest.visible_width),
+            arching: (commonest.lean + commonest.curl).clamp(0.25, 1.0),
             origin_altitude: frame.origin.y as f32,
             species_count: settings.species.len() as u32,
-            commonest,
+            commonest: commonest_index,
             seed: random.u32(..),
             clump_frequency: (65_536.0 / clumps.size) as u32,
             clump_size: clumps.size,

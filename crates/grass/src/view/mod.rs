@@ -18,8 +18,8 @@ use uniform::{History, ViewUniform};
 use visibility::Visibility;
 use wgpu::{CommandEncoder, ComputePass, RenderPass};
 
+use crate::answers::layout_of;
 use crate::error::check;
-use crate::shared::layout_of;
 use crate::{Camera, DrawError, Error, Field, Grass, Pipeline, Raster, ViewSettings, bins, gpu};
 
 /// One camera's share of a [`Field`]: the main view, an eye, a split screen or a shadow cascade.
@@ -69,8 +69,8 @@ impl View {
         Ok(())
     }
 
-    /// Records the culling, growing and compute rasterising for `camera`. Call it once a submission.
-    /// After an error the view draws nothing until a call succeeds.
+    /// Records the culling, trimming, growing and compute rasterising for `camera`. Call it once a
+    /// submission. After an error the view draws nothing until a call succeeds.
     pub fn prepare(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -238,7 +238,7 @@ impl View {
         }
         pass.set_bind_group(group, self.draw_bind_group(), &[]);
         pass.set_index_buffer(self.grass.0.indices.slice(..), wgpu::IndexFormat::Uint16);
-        // The most detailed are the nearest, and hide the rest early.
+        // The last bins hold the nearest strips, which hide the rest early.
         for bin in (bins::FIRST_HARDWARE..bins::COUNT).rev() {
             pass.draw_indexed_indirect(&self.buffers.reports, Report::offset(bin));
         }

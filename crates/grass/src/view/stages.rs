@@ -3,6 +3,7 @@
 use wgpu::{CommandEncoder, ComputePass};
 
 use super::View;
+use crate::answers::layout_of;
 use crate::field::Prepared;
 use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP};
 
@@ -73,7 +74,7 @@ impl View {
         tile_count: u32,
     ) {
         let shared = &self.grass.0;
-        let needs_group = crate::shared::layout_of(&shared.answers.occlusion).is_some();
+        let needs_group = layout_of(&shared.answers.occlusion).is_some();
         let applies = if needs_group {
             camera.occlusion.is_some()
         } else {

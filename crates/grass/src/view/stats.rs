@@ -21,7 +21,7 @@ pub struct RingStats {
     pub candidates: u32,
     /// Strips that were drawn: blades, stems, petals, ears and the quads of tufts.
     pub blades: u32,
-    /// In those strips.
+    /// In what trimming left of those strips.
     pub triangles: u32,
 }
 

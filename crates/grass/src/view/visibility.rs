@@ -25,7 +25,7 @@ pub(super) struct Visibility {
     pub bands: Vec<Band>,
     /// For the passes without 64-bit atomics: 0, then 1.
     pub pass_numbers: [Buffer; 2],
-    /// The first and last row with any grass.
+    /// The rows with any grass, as `rasterise.wgsl` counts them.
     pub touched_rows: Buffer,
 }
 

@@ -56,7 +56,10 @@ pub fn turf(group: u32) -> String {
 ///
 /// ```wgsl
 /// grass_shape(grass_blades[grass_listed(bin, slot)]) // for slot < grass_bin_count(bin), bin < GRASS_BINS
+/// grass_species(blade) // its index in the settings
 /// ```
+///
+/// Only what a view draws is listed. With `trim_hidden`, that is the upper parts of some of the strips.
 pub fn vertex() -> String {
     vertex_at(0)
 }

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use grass::{Answers, Frame, Lighting, Raster, Settings};
+use grass::{Answers, Frame, Head, Lighting, MAX_SPECIES, Raster, Settings, Shape, Species};
 
 use crate::support::*;
 
@@ -75,6 +75,30 @@ fn grass_is_as_dark_as_the_night() {
     );
     assert!(image.coverage() > 0.5 && image.luminance() > 0.0);
     assert!(image.pixels.iter().all(|&pixel| luminance(pixel) <= 0.002));
+}
+
+/// The longest bake there is, which a software driver would cut short if it looped too often.
+#[test]
+fn eight_copies_of_the_fullest_flower_make_the_same_turf_as_one() {
+    let flower = Species {
+        shape: Shape::Flower(Head {
+            count: 12,
+            ..Head::default()
+        }),
+        ..Species::default()
+    };
+    let [one, eight] = [1, MAX_SPECIES].map(|copies| {
+        let mut stage = stage(
+            calm(),
+            Settings {
+                species: vec![flower; copies],
+                ..Settings::default()
+            },
+        );
+        let mut view = view_with(&stage, |settings| settings.quality.range = 1.0);
+        stage.photograph(&mut view, &eye_level(), 1).luminance()
+    });
+    assert!((eight / one - 1.0).abs() < 0.02, "{eight}, not {one}");
 }
 
 /// The benchmark's `--pictures` does this at 1080p. Here the meadow is drawn small, and ends sooner.

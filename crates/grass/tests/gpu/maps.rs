@@ -44,6 +44,27 @@ fn one_lit_texel_grows_grass_exactly_there() {
 }
 
 #[test]
+fn maps_too_large_for_one_upload_arrive_whole() {
+    let corner = DVec2::new(-4000.0, -100.0);
+    let mut wide = Maps::new(corner, 1.0, UVec2::new(4096, 200), Texel::BARE).unwrap();
+    let mut stage = stage(calm(), blades());
+    let spots = [-90.5, -20.5, 40.5, 95.5].map(|z| DVec2::new(0.5, z));
+    for spot in spots {
+        wide.paint(spot, spot, |_, texel| *texel = Texel::GROWN);
+    }
+    stage.field.set_maps(Some(wide));
+    stage.advance(&Frame::default());
+    let (reader, mut view) = (strips::Reader::new(&stage), view(&stage, Raster::Hardware));
+    for spot in spots.map(|spot| spot.as_vec2()) {
+        let camera = from_above(Vec3::new(spot.x, 0.0, spot.y), 2.0);
+        let strips = reader.look(&stage, &mut view, &camera);
+        let middle =
+            strips.iter().map(|strip| strip.root().xz()).sum::<Vec2>() / strips.len() as f32;
+        assert!(middle.distance(spot) < 0.2, "{middle}, not {spot}");
+    }
+}
+
+#[test]
 fn an_empty_mask_costs_no_tiles() {
     let mut stage = painted(blades(), Texel::BARE);
     let mut view = view(&stage, Raster::default());
