@@ -139,7 +139,8 @@ fn grass_hidden_height(run: GrassRun, screen: GrassScreen) -> f32 {
         hidden += select(0.0, step, (passed - beyond) * leaves_per_area > opaque);
         step *= 0.5;
     }
-    return max(hidden * scale * grass_evenness(species.height, screen.standing) - (screen.steps.y - screen.steps.x), 0.0);
+    let evenness = grass_evenness(species.height, screen.standing);
+    return max(hidden * scale * evenness - (screen.steps.y - screen.steps.x), 0.0);
 }
 
 @compute @workgroup_size(64)
