@@ -23,7 +23,7 @@ const GRASS_WIDEST = 3.0;
 // The same for any strip, also when an overflow has lowered the scale.
 const GRASS_WIDEST_EVER = 6.0;
 // The leaves in a ray's way beyond which more add nothing, and the least share of a stand kept for it.
-const GRASS_AMPLE_THICKNESS = 15.5;
+const GRASS_AMPLE_THICKNESS = 14.0;
 const GRASS_LEAST_NEEDED = 0.2;
 // Half as much again as the thinnest blade subtends, at the default quality through a usual lens.
 const GRASS_ELEVATION_PER_THINNEST = 0.002;
