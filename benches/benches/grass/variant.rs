@@ -46,7 +46,7 @@ impl Variant {
         ];
         let settings = TunerSettings {
             warm_up_frames: 1,
-            probe_frames: if benches::software_adapter() { 1 } else { 5 },
+            probe_frames: if benches::software_adapter() { 3 } else { 5 },
             ..TunerSettings::default()
         };
         let mut tuner = Tuner::new(choices, settings).expect("the tuner's settings are in range");
