@@ -14,8 +14,6 @@ use crate::world::World;
 const FRAMES: usize = 8;
 /// Columns in the middle that are judged on a software adapter.
 const STRIP: u32 = 96;
-/// Plants in a square as wide as the range, up to which it can afford the whole frame instead.
-const FEW_PLANTS: f32 = 1e6;
 /// Metres.
 const BAND_EDGES: [f32; 10] = [0.0, 6.0, 12.0, 22.0, 32.0, 45.0, 70.0, 110.0, 180.0, 280.0];
 /// A band with fewer pixels holds too few blades for its means to say anything.
@@ -98,8 +96,7 @@ impl Verdict {
 impl Reference {
     pub fn new(world: &mut World) -> Self {
         let (size, range) = (world.scene.size, world.scene.view.quality.range);
-        let plants = world.scene.settings.density * range * range;
-        let width = if benches::software_adapter() && plants > FEW_PLANTS {
+        let width = if benches::software_adapter() {
             STRIP
         } else {
             size.x

@@ -22,7 +22,7 @@ fn grass_strip_size(plant: GrassPlant, strip: u32, habitat: GrassHabitat, wideni
 // The segments that keep a strip within the allowed error on screen.
 // A wide strip hides more of it, and one that stands for several has no true place to miss.
 fn grass_segments(spine: GrassSpine, half_widths: vec3f, pixel_size: f32, cut: f32) -> f32 {
-    let leeway = clamp(max(0.35 * half_widths.y / pixel_size, 1.0 / max(cut, 1e-6)), 1.0, 3.0);
+    let leeway = clamp(max(0.25 * half_widths.y / pixel_size, 1.0 / max(cut, 1e-6)), 1.0, 3.0);
     let bulge = abs(half_widths.x - 2.0 * half_widths.y + half_widths.z);
     let sagitta = 0.25 * (length(spine.tip - 2.0 * spine.control) + bulge);
     let segments = sqrt(sagitta / (pixel_size * grass_view.curve_error * grass_field.coarseness * leeway));
