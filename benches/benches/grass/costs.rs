@@ -11,10 +11,9 @@ use grass_stage::Target;
 use crate::variant::Variant;
 use crate::world::World;
 
-const STAGES: [&str; 6] = ["tiles", "grow", "compact", "rasterise", "light", "stats"];
+const STAGES: [&str; 6] = ["tiles", "grow", "stats", "compact", "rasterise", "light"];
 
-/// Each stage of one still frame by itself. Every figure also holds the clearing of the visibility
-/// buffer, and `light` holds the rasterising that fills it.
+/// Each stage of one still frame, in a submission of its own.
 pub fn stages(case: &mut Case, world: &mut World, raster: Raster) {
     let camera = world.camera();
     let target = Target::new(world.gpu(), &camera, world.scene.view.samples);
@@ -32,20 +31,29 @@ pub fn stages(case: &mut Case, world: &mut World, raster: Raster) {
     let whole = view.stats();
     let in_use =
         |stage: &&str| raster != Raster::Hardware || !["rasterise", "light"].contains(stage);
+    let timer = GpuTimer::new(world.gpu());
     for stage in STAGES.into_iter().filter(in_use) {
-        case.gpu_frames(stage, |encoder| {
-            let prepared = view.prepare_in_stages(
-                encoder,
-                &world.stage.field,
-                &camera,
-                |name, encoder, record| {
-                    if name.ends_with(stage) || (stage == "light" && name.ends_with("rasterise")) {
-                        record(&mut encoder.begin_compute_pass(&Default::default()));
-                    }
-                },
-            );
-            prepared.expect("the camera is usable");
-        });
+        let mut time_stage = || {
+            let mut wanted = Duration::ZERO;
+            world.gpu().run(|encoder| {
+                let prepared = view.prepare_in_stages(
+                    encoder,
+                    &world.stage.field,
+                    &camera,
+                    |name, _, record| {
+                        let time = timer.time(|encoder| {
+                            record(&mut encoder.begin_compute_pass(&Default::default()))
+                        });
+                        if name.ends_with(stage) {
+                            wanted = time;
+                        }
+                    },
+                );
+                prepared.expect("the camera is usable");
+            });
+            wanted
+        };
+        case.custom(stage, |frames| (0..frames).map(|_| time_stage()).sum());
     }
     assert_eq!(
         view.stats(),
@@ -53,8 +61,6 @@ pub fn stages(case: &mut Case, world: &mut World, raster: Raster) {
         "stages run one by one give the same frame"
     );
 
-    world.stage.look(&mut view, &camera);
-    let timer = GpuTimer::new(world.gpu());
     case.custom("draw", |frames| {
         let time = |_| {
             world.clear(&target);

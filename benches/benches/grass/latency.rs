@@ -15,9 +15,9 @@ use grass_stage::{Image, Target};
 use test_support::Gpu;
 
 const TEXEL_SIZE: f64 = 0.25;
+const MOST_STREAMING_FRAMES: u32 = 33;
 
 struct Host {
-    grass: Grass,
     field: Field,
     view: View,
     pipeline: Pipeline,
@@ -40,7 +40,6 @@ impl Host {
             (View::new(&field, settings).unwrap(), field)
         });
         let mut host = Self {
-            grass,
             field,
             view,
             pipeline,
@@ -65,29 +64,6 @@ impl Host {
             });
         };
         timed(work).1
-    }
-
-    /// Draws frames until another thread has done `work`. Returns its result and the slowest frame.
-    fn meanwhile<T: Send>(&mut self, work: impl FnOnce(&Grass) -> T + Send) -> (T, Duration) {
-        let grass = self.grass.clone();
-        std::thread::scope(|scope| {
-            let worker = scope.spawn(|| work(&grass));
-            let mut slowest = self.after(|_| {});
-            while !worker.is_finished() {
-                slowest = slowest.max(self.after(|_| {}));
-            }
-            (worker.join().unwrap(), slowest)
-        })
-    }
-
-    /// The slowest frame while another thread fills a new field, up to the first that draws it.
-    fn slowest_frame_loading(&mut self, fill: impl FnOnce(&mut Field) + Send) -> Duration {
-        let (mut field, slowest) = self.meanwhile(|grass| {
-            let mut field = Field::new(grass, Default::default()).unwrap();
-            fill(&mut field);
-            field
-        });
-        slowest.max(self.after(|host| std::mem::swap(&mut host.field, &mut field)))
     }
 
     fn coverage(&self) -> f32 {
@@ -137,13 +113,6 @@ fn switch(case: &mut Case) {
     for (name, switch) in switches {
         let mut away = home;
         switch(&mut away);
-        if away.compaction != home.compaction {
-            host.after(|host| host.view.set_settings(home).unwrap());
-            let row = format!("slowest-frame-precompiling-{name}");
-            case.latency(&row, |_| {
-                host.meanwhile(|grass| grass.precompile(&away).unwrap()).1
-            });
-        }
         case.latency(name, |_| {
             host.after(|host| host.view.set_settings(home).unwrap());
             host.after(|host| host.view.set_settings(away).unwrap())
@@ -161,9 +130,14 @@ fn switch(case: &mut Case) {
 fn maps(case: &mut Case, host: &mut Host, side: u32) {
     let reach = DVec2::splat(f64::from(side) * TEXEL_SIZE / 2.0);
     let maps = Maps::new(-reach, TEXEL_SIZE, UVec2::splat(side), Texel::BARE).unwrap();
-    case.latency("slowest-frame-loading", |_| {
-        host.slowest_frame_loading(|field| drop(field.set_maps(Some(maps.clone()))))
+    case.latency("slowest-frame-streaming", |_| {
+        host.field.set_maps(None);
+        let maps = maps.clone();
+        let first = host.after(|host| drop(host.field.stream_maps(maps)));
+        let rest = (1..MOST_STREAMING_FRAMES).map(|_| host.after(|_| {}));
+        rest.fold(first, Duration::max)
     });
+    assert_eq!(host.coverage(), 0.0);
     case.latency("set_maps", |_| {
         let maps = Some(maps.clone());
         let mut replaced = None;
@@ -199,9 +173,6 @@ fn mesh(case: &mut Case, host: &mut Host, triangles: usize) {
         triangles: &(0..cells * cells).flat_map(halves).collect::<Vec<_>>(),
         ..Mesh::default()
     };
-    case.latency("slowest-frame-loading", |_| {
-        host.slowest_frame_loading(|field| field.set_mesh(Some(&mesh)).unwrap())
-    });
     case.latency("set_mesh", |_| {
         host.after(|host| host.field.set_mesh(Some(&mesh)).unwrap())
     });

@@ -1,6 +1,6 @@
 // The lists that strips are sorted into. Mirrors `bins.rs`.
 
-// The compute rasteriser gives a small strip one thread, and shares larger ones among 8 or 32.
+// The compute rasteriser gives a small strip one thread, and shares larger ones among several.
 const GRASS_SMALL_BIN = 0u;
 const GRASS_MEDIUM_BIN = 1u;
 const GRASS_LARGE_BIN = 2u;

@@ -2,7 +2,6 @@
 
 @group(GRASS_GROUP) @binding(17) var<storage> grass_visibility: array<vec2u>;
 
-// The rows that have any hit: see `rasterise.wgsl`.
 @group(GRASS_GROUP) @binding(18) var<uniform> grass_touched: vec2u;
 
 override GRASS_TARGET_SAMPLES = 1u;
@@ -19,9 +18,8 @@ struct GrassCover {
 // Four vertices of a triangle strip over the rows of the band that have grass, which spares the sky.
 @vertex
 fn grass_cover_band(@builtin(vertex_index) index: u32, @builtin(instance_index) layer: u32) -> GrassCover {
-    let top = max(grass_view.size.y - grass_touched.x, grass_band.first_row);
-    let bottom = max(min(grass_touched.y, grass_band.first_row + grass_band.rows), top);
-    let pixel = vec2f(vec2u((index & 1u) * grass_view.size.x, select(top, bottom, index > 1u)));
+    let rows = grass_touched_rows(grass_touched);
+    let pixel = vec2f(vec2u((index & 1u) * grass_view.size.x, select(rows.x, rows.y, index > 1u)));
     let clip = pixel / vec2f(grass_view.size) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
     return GrassCover(vec4f(clip, 0.5, 1.0), pixel, layer);
 }

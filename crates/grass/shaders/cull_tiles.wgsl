@@ -74,7 +74,7 @@ fn grass_with_plants(roots: GrassBounds, distance: f32) -> GrassBounds {
 
 fn grass_stamps_touching(bounds: GrassBounds) -> vec2u {
     var range = vec2u(0xffffffffu, 0u);
-    for (var index = 0u; index < grass_trampling.count && grass_field.mesh_tiles > 0u; index++) {
+    for (var index = 0u; index < grass_trampling.count && grass_is_on_mesh(); index++) {
         if grass_stamp_touches(grass_trampling.stamps[index], bounds.low, bounds.high) {
             range = vec2u(min(range.x, index), index + 1u);
         }
@@ -85,11 +85,12 @@ fn grass_stamps_touching(bounds: GrassBounds) -> vec2u {
 fn grass_cull_tile(index: u32) -> u32 {
     var tile: GrassTile;
     var roots: GrassBounds;
-    if grass_field.mesh_tiles > 0u {
-        let corners = grass_triangles[index].corners;
+    if grass_is_on_mesh() {
+        let triangle = grass_triangle(index);
+        let corners = triangle.corners;
         roots.low = min(min(corners[0], corners[1]), corners[2]) + grass_field.mesh_offset;
         roots.high = max(max(corners[0], corners[1]), corners[2]) + grass_field.mesh_offset;
-        tile.area = 0.5 * length(cross(corners[1] - corners[0], corners[2] - corners[0]));
+        tile.area = 0.5 * length(triangle.face);
         tile.phase = (f32(grass_hash(index) >> 16u) + 0.5) / 65536.0;
     } else {
         tile.ring = index / GRASS_RING_TILES;

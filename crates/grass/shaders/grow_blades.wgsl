@@ -12,6 +12,7 @@
 @group(0) @binding(24) var<storage, read_write> grass_choices: array<u32>;
 
 const GRASS_DROPPED = 0u;
+const GRASS_GROW_THREADS = 64u;
 
 struct GrassCandidate {
     tile: u32,
@@ -58,12 +59,12 @@ fn grass_root_on_ground(tile: GrassTile, candidate: GrassCandidate) -> GrassRoot
 }
 
 fn grass_root_on_triangle(candidate: GrassCandidate) -> GrassRoot {
-    let triangle = grass_triangles[candidate.tile];
+    let triangle = grass_triangle(candidate.tile);
     let spot = grass_spot_in_cell(vec2i(i32(candidate.tile), 0), candidate.number, candidate.species);
     let folded = select(spot.within, 1.0 - spot.within, spot.within.x + spot.within.y > 1.0);
     let weights = vec3f(1.0 - folded.x - folded.y, folded);
     let local = triangle.corners * weights;
-    let normal = normalize(triangle.normals * weights + 1e-6);
+    let normal = grass_triangle_normal(triangle, weights);
     // Clumps lie in whichever axis plane is closest to the surface.
     let facing = abs(normal);
     let plane = select(select(local.xy, local.zy, facing.x > facing.z), local.xz, facing.y >= max(facing.x, facing.z));
@@ -109,7 +110,7 @@ fn grass_grow(id: u32) -> u32 {
     let candidate = grass_find_candidate(id);
     let tile = grass_tiles[candidate.tile];
     var root: GrassRoot;
-    if grass_field.mesh_tiles > 0u {
+    if grass_is_on_mesh() {
         root = grass_root_on_triangle(candidate);
     } else {
         root = grass_root_on_ground(tile, candidate);
@@ -151,7 +152,7 @@ fn grass_grow(id: u32) -> u32 {
     let paint = grass_paint(plant, candidate.strip, site, shape, thinning);
     let canopy_top = grass_field.canopy_height * habitat.height - dot(shape.spine.root - root.position, up);
     grass_blades[id] = grass_pack_blade(shape, paint, canopy_top, candidate.species, tile.ring);
-    if grass_view.motion_vectors != 0u {
+    if !GRASS_IS_PLAIN && grass_view.motion_vectors != 0u {
         let time = grass_field.time - grass_field.time_step;
         let before = GrassForces(
             wind_velocity_previous(root.position),
@@ -163,9 +164,9 @@ fn grass_grow(id: u32) -> u32 {
     return choice;
 }
 
-@compute @workgroup_size(64)
-fn grass_grow_blades(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < grass_fit.candidates {
-        grass_choices[id.x] = grass_grow(id.x);
+@compute @workgroup_size(GRASS_GROW_THREADS)
+fn grass_grow_blades(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    for (var index = id.x; index < grass_fit.candidates; index += groups.x * GRASS_GROW_THREADS) {
+        grass_choices[index] = grass_grow(index);
     }
 }

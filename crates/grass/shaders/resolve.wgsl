@@ -43,6 +43,13 @@ struct GrassFront {
     covered: u32,
 }
 
+fn grass_front_at(pixel: vec2u, sample: u32, words: vec2u, covered: u32) -> GrassFront {
+    let hit = grass_unpack_hit(words);
+    let raster = grass_sample_in_raster(pixel, sample, hit);
+    let world = grass_view.world_from_raster * raster;
+    return GrassFront(hit, world.xyz / world.w, dot(grass_view.depth_from_raster, raster), covered);
+}
+
 fn grass_front(pixel: vec2u, covered: u32) -> GrassFront {
     var nearest_sample = countTrailingZeros(covered);
     var nearest = grass_sample_words(pixel, nearest_sample);
@@ -52,14 +59,7 @@ fn grass_front(pixel: vec2u, covered: u32) -> GrassFront {
         nearest_sample = select(nearest_sample, sample, words.y > nearest.y);
         nearest = select(nearest, words, words.y > nearest.y);
     }
-    var front: GrassFront;
-    front.covered = covered;
-    front.hit = grass_unpack_hit(nearest);
-    let raster = grass_sample_in_raster(pixel, nearest_sample, front.hit);
-    let world = grass_view.world_from_raster * raster;
-    front.position = world.xyz / world.w;
-    front.depth = dot(grass_view.depth_from_raster, raster);
-    return front;
+    return grass_front_at(pixel, nearest_sample, nearest, covered);
 }
 
 // The mean of the front's samples, so that the lighting runs once however many blades share them.

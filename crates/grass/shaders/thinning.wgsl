@@ -7,13 +7,13 @@
 // and the count falls fast enough that the total converges however far the range reaches.
 // At a grazing angle the cut falls further, with no widening: see `grass_share_needed`.
 
-// What fitting the tiles to the budget decided. Mirrors `Tally` in `view/stats.rs`.
+// What fitting the tiles to the budget decided.
 struct GrassFit {
-    workgroups: vec3u,
+    // First, where the compaction reads its length.
     candidates: u32,
     wanted: u32,
     // Multiplies every size. Below 1 when the budget is too small for the view.
-    scale: f32,
+    @size(8) scale: f32,
 }
 
 // The last part of the prefix narrows to nothing, so that no blade appears at full width.

@@ -20,12 +20,11 @@ struct GrassTile {
     ends: array<vec4u, 2>,
 }
 
-// Relative to the mesh's own offset.
-struct GrassTriangle {
-    corners: mat3x3f,
-    normals: mat3x3f,
-}
-
 const GRASS_MIX_PLANTED = 256u;
 
-@group(0) @binding(11) var<storage> grass_triangles: array<GrassTriangle>;
+// Set for a pipeline that meets neither a mesh nor motion vectors, which drops the code for them.
+override GRASS_IS_PLAIN = false;
+
+fn grass_is_on_mesh() -> bool {
+    return !GRASS_IS_PLAIN && grass_field.mesh_tiles > 0u;
+}

@@ -44,7 +44,7 @@ fn grass_listed_press(root: vec3f, up: vec3f, stamps: vec2u, previous: bool) -> 
 // `stamps` is the range of listed stamps that may touch the plant.
 fn grass_press(root: vec3f, up: vec3f, stamps: vec2u, previous: bool) -> vec4f {
     var press = vec4f(0.0);
-    if grass_field.mesh_tiles > 0u {
+    if grass_is_on_mesh() {
         press = grass_listed_press(root, up, stamps, previous);
     } else if grass_trampling.in_use != 0u {
         press = grass_trail_press(root.xz, previous);

@@ -10,9 +10,9 @@
 @group(0) @binding(20) var<storage, read_write> grass_tiles: array<GrassTile>;
 @group(0) @binding(21) var<storage, read_write> grass_tile_ends: array<u32>;
 
-// The samples form a lattice, so that a path in any direction meets one.
-const GRASS_RUN_SAMPLES = 12u;
-const GRASS_RUN_STRIDE = 5.0;
+// Threads that share a run's samples. There are too few tiles to fill a GPU, so only latency counts.
+const GRASS_RUN_LANES = 4u;
+const GRASS_TRIM_THREADS = 64u;
 const GRASS_TRIM_BISECTIONS = 5;
 // The leaves that a ray must expect to meet on the worst run. About one in a hundred gets through a real one.
 const GRASS_OPAQUE = 3.3;
@@ -27,81 +27,12 @@ const GRASS_CLUMP_IN_HEIGHT = 0.375;
 const GRASS_OPEN_GAPS = vec2f(0.3, 0.7);
 const GRASS_BROAD_CLUMPS = vec2f(1.5, 4.0);
 
-// A rectangle of ground that holds a tile and what lies in front of it.
-struct GrassRun {
-    tile_centre: vec3f,
-    // Towards the viewer.
-    heading: vec2f,
-    // Metres that a ray rises for each metre along the heading.
-    climb: f32,
-    // Of the tile with the plants that lean out of it, and from there towards the viewer.
-    side: f32,
-    length: f32,
-}
-
-// The worst that a run's samples found.
-struct GrassScreen {
-    standing: f32,
-    density: f32,
-    vigour: f32,
-    wind_speed: f32,
-    // As the run's, but over the ground.
-    climb: f32,
-    // The least and greatest height that the ground's slopes do not explain, as at a terrace.
-    steps: vec2f,
-    stand: u32,
-}
-
-fn grass_run_before(tile: GrassTile) -> GrassRun {
-    let size = f32(1u << tile.ring);
-    let xz = grass_relative_xz(tile.cell << vec2u(tile.ring), vec2f(0.5 * size));
-    let centre = vec3f(xz.x, ground_height(xz), xz.y);
-    let ray = grass_towards(grass_view.trim_viewer, centre + vec3f(0.0, 0.5 * grass_field.canopy_height, 0.0));
-    let level = max(length(ray.xz), 1e-6);
-    let climb = ray.y / level;
-    let in_canopy = grass_field.canopy_height / max(climb, 1e-6);
-    return GrassRun(centre, ray.xz / level, climb, size + 0.6 * grass_field.reach, min(3.0 * size + 1.0, in_canopy));
-}
-
-fn grass_ground_slope(normal: vec3f) -> vec2f {
-    return -normal.xz / max(normal.y, 1e-3);
-}
-
-fn grass_screen_of(run: GrassRun) -> GrassScreen {
-    let centre_slope = grass_ground_slope(ground_normal(run.tile_centre.xz));
-    let near = grass_view.trim_near_plane;
-    var worst = GrassScreen(1.0, 1.0, 0.5, 0.0, 0.0, vec2f(0.0), 0u);
-    for (var index = 0u; index < GRASS_RUN_SAMPLES; index++) {
-        let unit = fract((f32(index) + 0.5) * vec2f(1.0, GRASS_RUN_STRIDE) / f32(GRASS_RUN_SAMPLES));
-        let in_run = unit * vec2f(run.side + run.length, run.side) - 0.5 * run.side;
-        let offset = run.heading * in_run.x + vec2f(-run.heading.y, run.heading.x) * in_run.y;
-        let xz = run.tile_centre.xz + offset;
-        let position = vec3f(xz.x, ground_height(xz), xz.y);
-        let normal = ground_normal(xz);
-        let slope = grass_ground_slope(normal);
-        let habitat = grass_habitat(position, normal, ground_presence(xz));
-        let step = position.y - run.tile_centre.y - 0.5 * dot(centre_slope + slope, offset);
-        let is_clipped = dot(near, vec4f(position, 1.0)) + min(near.y, 0.0) * grass_field.canopy_height < 0.0;
-        let is_unlike = index > 0u && grass_stand(habitat) != worst.stand;
-        worst = GrassScreen(
-            min(worst.standing, grass_standing(habitat, grass_press(position, normal, vec2u(0u), false))),
-            min(worst.density, select(habitat.density, 0.0, is_clipped || is_unlike)),
-            min(worst.vigour, habitat.noise.y),
-            max(worst.wind_speed, length(wind_velocity(position))),
-            max(worst.climb, run.climb - dot(slope, run.heading)),
-            vec2f(min(worst.steps.x, step), max(worst.steps.y, step)),
-            grass_stand(habitat),
-        );
-    }
-    return worst;
-}
-
 // Thinning goes by the rays of the camera that decides detail, which may be far lower than the sun's.
 fn grass_thinning_elevation(run: GrassRun, screen: GrassScreen) -> f32 {
     if all(grass_view.trim_viewer == grass_view.detail_viewer) {
         return clamp(screen.climb, 1e-3, 1.0);
     }
-    return grass_elevation_of_top(run.tile_centre, ground_normal(run.tile_centre.xz), screen.standing);
+    return grass_elevation_of_top(run.tile_centre, run.tile_normal, screen.standing);
 }
 
 // The share of the screen's leaves that thinning has left.
@@ -143,13 +74,29 @@ fn grass_hidden_height(run: GrassRun, screen: GrassScreen) -> f32 {
     return max(hidden * scale * evenness - (screen.steps.y - screen.steps.x), 0.0);
 }
 
-@compute @workgroup_size(64)
-fn grass_trim_tiles(@builtin(global_invocation_id) id: vec3u) {
-    let first_candidate = select(grass_tile_ends[max(id.x, 1u) - 1u], 0u, id.x == 0u);
-    if id.x < grass_view.tile_count && grass_tile_ends[id.x] > first_candidate {
-        let run = grass_run_before(grass_tiles[id.x]);
-        let screen = grass_screen_of(run);
-        grass_tiles[id.x].hidden = grass_hidden_height(run, screen);
-        grass_tiles[id.x].standing = screen.standing;
+var<workgroup> grass_screens: array<GrassScreen, GRASS_TRIM_THREADS>;
+
+@compute @workgroup_size(GRASS_TRIM_THREADS)
+fn grass_trim_tiles(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+    let tile = id.x / GRASS_RUN_LANES;
+    let lane = id.x % GRASS_RUN_LANES;
+    let first_candidate = select(grass_tile_ends[max(tile, 1u) - 1u], 0u, tile == 0u);
+    let grows = tile < grass_view.tile_count && grass_tile_ends[tile] > first_candidate;
+    var run: GrassRun;
+    var screen = GRASS_BEST_SCREEN;
+    if grows {
+        run = grass_run_before(grass_tiles[tile]);
+        for (var index = lane; index < GRASS_RUN_SAMPLES; index += GRASS_RUN_LANES) {
+            screen = grass_worse(screen, grass_screen_at(run, index));
+        }
+    }
+    grass_screens[local] = screen;
+    workgroupBarrier();
+    if grows && lane == 0u {
+        for (var other = 1u; other < GRASS_RUN_LANES; other++) {
+            screen = grass_worse(screen, grass_screens[local + other]);
+        }
+        grass_tiles[tile].hidden = grass_hidden_height(run, screen);
+        grass_tiles[tile].standing = screen.standing;
     }
 }

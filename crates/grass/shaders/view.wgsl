@@ -1,5 +1,8 @@
 // One camera and its level of detail. Mirrors `view/uniform.rs`.
 
+// Of tiles round the camera, each twice as wide as the last.
+const GRASS_RINGS = 8u;
+
 struct GrassView {
     clip_from_world: mat4x4f,
     // Without jitter, for motion vectors.

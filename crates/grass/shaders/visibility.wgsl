@@ -9,6 +9,12 @@ struct GrassBand {
 
 @group(GRASS_GROUP) @binding(15) var<uniform> grass_band: GrassBand;
 
+// The first row of the band that has any hit, and the one past the last. `touched` is as `rasterise.wgsl` counts.
+fn grass_touched_rows(touched: vec2u) -> vec2u {
+    let top = max(grass_view.size.y - touched.x, grass_band.first_row);
+    return vec2u(top, max(min(touched.y, grass_band.first_row + grass_band.rows), top));
+}
+
 // Set for a pipeline that only meets views with one sample, which drops the code for more.
 override GRASS_ONE_SAMPLE = false;
 
@@ -23,10 +29,15 @@ struct GrassHit {
     along: f32,
 }
 
-// The low word, then the high one.
-fn grass_pack_hit(hit: GrassHit) -> vec2u {
-    let high = (bitcast<u32>(hit.nearness) << 1u) & ~31u;
-    return vec2u((hit.blade << 10u) | u32(hit.along * 1023.0 + 0.5), high | u32(hit.across * 15.5 + 16.0));
+// Adding 2^23 leaves the rounded value in the lowest bits, several times faster than a conversion.
+fn grass_quantised(share: f32, most: u32) -> u32 {
+    return bitcast<u32>(saturate(share) * f32(most) + 8388608.0) & most;
+}
+
+// The low word, then the high one. `across` and `along` run from 0 to 1.
+fn grass_pack_hit(nearness: f32, across: f32, blade: u32, along: f32) -> vec2u {
+    let high = (bitcast<u32>(nearness) << 1u) & ~31u;
+    return vec2u((blade << 10u) | grass_quantised(along, 1023u), high | grass_quantised(across, 31u));
 }
 
 fn grass_unpack_hit(words: vec2u) -> GrassHit {

@@ -5,13 +5,21 @@ use wgpu::{ComputePipeline, Features};
 use crate::answers::layout_of;
 use crate::layouts::{Layout, Layouts};
 use crate::shader::{self, Part, Source};
+use crate::view::compaction;
 use crate::{Answer, Answers, PipelineError, wgsl};
 
 /// A question's name, the host's answer, and the WGSL that stands in when there is none.
 type Question<'a> = (&'static str, &'a Option<Answer>, &'static str);
 
-/// An entry point, its WGSL, its group 0, and the question that each later group answers.
-type Recipe<'a> = (&'static str, String, &'a Layout, &'a [Option<Question<'a>>]);
+struct Recipe<'a> {
+    entry: &'static str,
+    ours: String,
+    /// Of group 0.
+    layout: &'a Layout,
+    /// What each later group answers.
+    questions: &'a [Option<Question<'a>>],
+    constants: &'a [(&'static str, f64)],
+}
 
 #[derive(Debug)]
 pub(crate) struct Kernels {
@@ -22,6 +30,9 @@ pub(crate) struct Kernels {
     pub fit: ComputePipeline,
     pub trim: ComputePipeline,
     pub grow: ComputePipeline,
+    /// Faster, without a mesh or motion vectors.
+    pub grow_plain: ComputePipeline,
+    pub clear_samples: ComputePipeline,
     pub tally: ComputePipeline,
     pub light_pixels: ComputePipeline,
     pub rasterise: ComputePipeline,
@@ -32,10 +43,20 @@ pub(crate) fn has_wide_atomics(device: &wgpu::Device) -> bool {
     device.features().contains(needed)
 }
 
+pub(crate) fn is_software(device: &wgpu::Device) -> bool {
+    device.adapter_info().device_type == wgpu::DeviceType::Cpu
+}
+
 fn compile(
     device: &wgpu::Device,
     empty: &Layout,
-    (entry, mut ours, layout, questions): Recipe,
+    Recipe {
+        entry,
+        mut ours,
+        layout,
+        questions,
+        constants,
+    }: Recipe,
 ) -> Result<ComputePipeline, PipelineError> {
     let mut parts: Vec<Part> = Vec::new();
     let mut groups = vec![&layout.layout];
@@ -55,7 +76,10 @@ fn compile(
             layout: Some(&shader::pipeline_layout(device, &groups)),
             module: &module,
             entry_point: Some(entry),
-            compilation_options: Default::default(),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants,
+                ..Default::default()
+            },
             cache: None,
         }),
     )
@@ -66,6 +90,7 @@ impl Kernels {
         device: &wgpu::Device,
         layouts: &Layouts,
         answers: &Answers,
+        scan: &gpu_scan::Kernels,
     ) -> Result<Self, PipelineError> {
         let ground = Some(("ground", &answers.ground, wgsl::FLAT_GROUND));
         let wind = Some(("wind", &answers.wind, wgsl::STEADY_WIND));
@@ -78,61 +103,94 @@ impl Kernels {
             ]
         });
         let rasterise = wgsl::rasterise(has_wide_atomics(device));
-        let mut recipes: Vec<Recipe> = vec![
-            (
+        // Each lane sets its strip up again, which weighs more on a CPU.
+        let lanes: &[_] = if is_software(device) {
+            &[("MEDIUM_LANES", 4.0)]
+        } else {
+            &[]
+        };
+        let recipe = |entry, ours, layout, questions| Recipe {
+            entry,
+            ours,
+            layout,
+            questions,
+            constants: &[],
+        };
+        let plain = |recipe| Recipe {
+            constants: &[("GRASS_IS_PLAIN", 1.0)],
+            ..recipe
+        };
+        let grow = || {
+            recipe(
                 "grass_grow_blades",
                 wgsl::grow_blades(),
                 &layouts.grow,
-                &in_wind,
-            ),
-            (
+                &in_wind[..],
+            )
+        };
+        let cull = |questions| {
+            recipe(
+                "grass_cull_tiles",
+                wgsl::cull_tiles(),
+                &layouts.cull,
+                questions,
+            )
+        };
+        let mut recipes = vec![
+            grow(),
+            plain(grow()),
+            plain(recipe(
                 "grass_trim_tiles",
                 wgsl::trim_tiles(),
                 &layouts.trim,
                 &in_wind,
-            ),
-            ("bake_canopy", wgsl::bake_canopy(), &layouts.bake, &[]),
-            (
+            )),
+            recipe("bake_canopy", wgsl::bake_canopy(), &layouts.bake, &[]),
+            recipe(
                 "grass_trample",
                 wgsl::trample(),
                 &layouts.trample,
                 &on_ground,
             ),
-            (
-                "grass_cull_tiles",
-                wgsl::cull_tiles(),
-                &layouts.cull,
-                &unoccluded,
+            cull(&unoccluded),
+            recipe("fit_tiles", wgsl::fit_tiles(), &layouts.fit, &[]),
+            recipe("tally", wgsl::tally(), &layouts.tally, &[]),
+            recipe(
+                "clear_samples",
+                wgsl::clear_samples(),
+                &layouts.rasterise,
+                &[],
             ),
-            ("fit_tiles", wgsl::fit_tiles(), &layouts.fit, &[]),
-            ("tally", wgsl::tally(), &layouts.tally, &[]),
-            (
+            recipe(
                 "light_pixels",
                 wgsl::light_pixels(),
                 &layouts.rasterise,
                 &[],
             ),
-            ("rasterise", rasterise, &layouts.rasterise, &[]),
+            Recipe {
+                constants: lanes,
+                ..recipe("rasterise", rasterise, &layouts.rasterise, &[])
+            },
         ];
-        if answers.occlusion.is_some() {
-            recipes.push((
-                "grass_cull_tiles",
-                wgsl::cull_tiles(),
-                &layouts.cull,
-                &occluded,
-            ));
-        }
+        recipes.extend(answers.occlusion.is_some().then(|| cull(&occluded)));
         let compile = |recipe| shader::catching(device, || compile(device, &layouts.empty, recipe));
-        let mut compiled = shader::side_by_side(recipes, compile).into_iter();
+        let precompile = |use_case| compaction::precompile(device, scan, use_case);
+        let compiled = shader::both(
+            || shader::side_by_side(recipes, compile),
+            || _ = shader::side_by_side(compaction::PRECOMPILED.into(), precompile),
+        );
+        let mut compiled = compiled.into_iter();
         let mut next = || compiled.next().expect("each recipe gives a result");
         Ok(Self {
             grow: next()?,
+            grow_plain: next()?,
             trim: next()?,
             bake: next()?,
             trample: next()?,
             cull: next()?,
             fit: next()?,
             tally: next()?,
+            clear_samples: next()?,
             light_pixels: next()?,
             rasterise: next()?,
             cull_occluded: compiled.next().transpose()?,

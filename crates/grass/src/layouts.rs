@@ -43,7 +43,7 @@ pub(crate) enum ViewResource {
     Choices,
     Lists,
     Reports,
-    Rings,
+    Counts,
     Band,
     Visibility,
     IsSecondPass,
@@ -138,7 +138,12 @@ const CULL: &[Slot] = &[
     TRIANGLES,
     (22, Field(F::MapSummary), INTEGERS),
 ];
-const FITTING: &[Slot] = &[FIELD, VIEW, (22, View(V::Fit), WRITE)];
+const FITTING: &[Slot] = &[
+    FIELD,
+    VIEW,
+    (22, View(V::Fit), WRITE),
+    (23, View(V::TouchedRows), WRITE),
+];
 const TRAILS: &[Slot] = &[
     TRAMPLING,
     (10, Field(F::Trails), texture(TextureSampleType::Uint, true)),
@@ -154,7 +159,8 @@ const TALLY: &[Slot] = &[
     VIEW,
     BLADES,
     (22, View(V::Choices), READ),
-    (23, View(V::Rings), WRITE),
+    (23, View(V::Counts), WRITE),
+    (24, View(V::Fit), READ),
 ];
 const RASTERISE: &[Slot] = &[
     (20, View(V::Visibility), WRITE),

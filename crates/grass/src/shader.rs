@@ -132,6 +132,21 @@ pub(crate) fn side_by_side<J: Send, T: Send>(jobs: Vec<J>, run: impl Fn(J) -> T 
     })
 }
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn both<T>(first: impl FnOnce() -> T, second: impl FnOnce() + Send) -> T {
+    std::thread::scope(|scope| {
+        scope.spawn(second);
+        first()
+    })
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn both<T>(first: impl FnOnce() -> T, second: impl FnOnce()) -> T {
+    let first = first();
+    second();
+    first
+}
+
 /// A browser compiles in the background by itself.
 #[cfg(target_family = "wasm")]
 pub(crate) fn side_by_side<J, T>(jobs: Vec<J>, run: impl Fn(J) -> T) -> Vec<T> {

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use wgpu::{BindGroupLayout, Features};
 
-use crate::kernels::Kernels;
+use crate::kernels::{self, Kernels};
 use crate::layouts::Layouts;
-use crate::view::buffers;
-use crate::{Answers, Error, PipelineError, ViewSettings, bins, gpu, patches, shader};
+use crate::{Answers, PipelineError, bins, gpu, patches, shader};
 
 /// The pipelines that grow grass on one device, for one set of [`Answers`]. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -17,6 +16,8 @@ pub struct Grass(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Whether the adapter runs on the CPU, where an idle thread costs as much as a busy one.
+    pub is_software: bool,
     pub answers: Answers,
     pub layouts: Layouts,
     pub scan: gpu_scan::Kernels,
@@ -46,12 +47,13 @@ impl Shared {
         answers: Answers,
     ) -> Result<Self, PipelineError> {
         let layouts = Layouts::new(device);
+        let scan = gpu_scan::Kernels::new(device);
         Ok(Self {
-            kernels: Kernels::new(device, &layouts, &answers)?,
+            kernels: Kernels::new(device, &layouts, &answers, &scan)?,
             empty_group: layouts
                 .empty
                 .bind(device, |_| unreachable!("it has no slots")),
-            scan: gpu_scan::Kernels::new(device),
+            scan,
             indices: gpu::filled_buffer(
                 device,
                 queue,
@@ -62,6 +64,7 @@ impl Shared {
             patches: patches::texture(device, queue),
             clamping: sampler(device, wgpu::AddressMode::ClampToEdge),
             repeating: sampler(device, wgpu::AddressMode::Repeat),
+            is_software: kernels::is_software(device),
             device: device.clone(),
             queue: queue.clone(),
             answers,
@@ -77,7 +80,7 @@ impl Grass {
         .union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
 
     /// Compiles the compute pipelines, with the host's answers in them, on a thread each. That
-    /// includes those of either rasteriser, so that switching between them stalls no frame.
+    /// includes those of every rasteriser, tier and compaction, so that no switch stalls a frame.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -85,14 +88,6 @@ impl Grass {
     ) -> Result<Self, PipelineError> {
         let shared = shader::catching(device, || Shared::new(device, queue, answers))?;
         Ok(Self(Arc::new(shared)))
-    }
-
-    /// Compiles what a view would otherwise compile on first using `settings`: the pipelines for
-    /// its `compaction` at its budget. Call it on another thread, or while loading, and no frame
-    /// waits for the switch.
-    pub fn precompile(&self, settings: &ViewSettings) -> Result<(), Error> {
-        settings.check()?;
-        buffers::precompile(&self.0, settings)
     }
 
     /// The layout of the group that [`wgsl::turf`](crate::wgsl::turf) reads: three uniforms, four textures and two samplers.

@@ -1,6 +1,6 @@
 //! Triangles as ground.
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DVec3, Vec3};
 use wgpu::BufferUsages;
 
 use crate::error::{check_each, check_position};
@@ -27,9 +27,6 @@ pub struct Mesh<'a> {
     pub centre_of_gravity: Option<Vec3>,
 }
 
-/// `GrassTriangle` in `tile.wgsl`: the corners, then their normals.
-type Triangle = [[Vec4; 3]; 2];
-
 #[derive(Debug)]
 pub(super) struct MeshGround {
     pub triangles: wgpu::Buffer,
@@ -39,56 +36,100 @@ pub(super) struct MeshGround {
     pub centre_of_gravity: Option<Vec3>,
 }
 
-impl Mesh<'_> {
-    fn triangle(&self, triangle: usize) -> Result<Triangle, Error> {
-        let corners = |field, values: &[Vec3]| {
-            let corner = |vertex: u32| {
-                let value = *values.get(vertex as usize).ok_or(Error::MeshIndex {
-                    field,
-                    triangle,
-                    vertex,
-                    vertices: values.len(),
-                })?;
-                check_each(field, value, -1e6..=1e6).map(|()| value)
-            };
-            let [a, b, c] = self.triangles[triangle].map(corner);
-            Ok::<_, Error>([a?, b?, c?])
-        };
-        let [a, b, c] = corners("positions", self.positions)?;
-        let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        let normals = match self.normals {
-            [] => [flat; 3],
-            normals => corners("normals", normals)?.map(|normal| normal.normalize_or(flat)),
-        };
-        Ok([[a, b, c], normals].map(|values| values.map(|value| value.extend(0.0))))
+/// As `mesh.wgsl` reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+struct Vertex {
+    position: Vec3,
+    /// Zero for the triangle's own.
+    normal: [i8; 4],
+}
+
+impl Vertex {
+    fn midpoint(self, other: Self) -> Self {
+        Self {
+            position: self.position.midpoint(other.position),
+            normal: std::array::from_fn(|axis| self.normal[axis].midpoint(other.normal[axis])),
+        }
+    }
+}
+
+/// Triangles small enough to be tiles, padded to the size of a vertex, and the vertices that they use.
+#[derive(Default)]
+struct Tiles {
+    triangles: Vec<[u32; 4]>,
+    vertices: Vec<Vertex>,
+}
+
+impl Tiles {
+    fn add_vertex(&mut self, vertex: Vertex) -> u32 {
+        self.vertices.push(vertex);
+        self.vertices.len() as u32 - 1
     }
 
-    /// Halves each triangle across its longest edge until it is small enough.
-    fn tiles(&self) -> Result<Vec<Triangle>, Error> {
-        let mut tiles = Vec::with_capacity(self.triangles.len().min(MAX_MESH_TILES));
-        let mut uncut = Vec::new();
-        for index in 0..self.triangles.len() {
-            uncut.push(self.triangle(index)?);
-            while let Some(triangle) = uncut.pop() {
-                let edge = |from: usize| triangle[0][from].distance(triangle[0][(from + 1) % 3]);
-                let from = (0..3).fold(
-                    0,
-                    |best, from| if edge(from) > edge(best) { from } else { best },
-                );
-                if edge(from) > LONGEST_EDGE {
-                    let to = (from + 1) % 3;
-                    uncut.extend([from, to].map(|moved| {
-                        triangle.map(|mut values| {
-                            values[moved] = values[from].midpoint(values[to]);
-                            values
-                        })
-                    }));
-                } else if tiles.len() == MAX_MESH_TILES {
-                    return Err(Error::MeshTooLarge(MAX_MESH_TILES));
-                } else {
-                    tiles.push(triangle);
-                }
+    /// Halves the triangle across its longest edge until it is small enough.
+    fn add_triangle(&mut self, corners: [u32; 3]) -> Result<(), Error> {
+        let vertices = corners.map(|corner| self.vertices[corner as usize]);
+        let edges = [0, 1, 2].map(|from| {
+            vertices[from]
+                .position
+                .distance_squared(vertices[(from + 1) % 3].position)
+        });
+        let edges = Vec3::from(edges);
+        if edges.max_element() > LONGEST_EDGE * LONGEST_EDGE {
+            let from = edges.max_position();
+            let to = (from + 1) % 3;
+            let middle = self.add_vertex(vertices[from].midpoint(vertices[to]));
+            return [to, from].into_iter().try_for_each(|moved| {
+                let mut half = corners;
+                half[moved] = middle;
+                self.add_triangle(half)
+            });
+        }
+        if self.triangles.len() == MAX_MESH_TILES {
+            return Err(Error::MeshTooLarge(MAX_MESH_TILES));
+        }
+        let [a, b, c] = corners;
+        self.triangles.push([a, b, c, 0]);
+        Ok(())
+    }
+}
+
+impl Mesh<'_> {
+    fn vertex(&self, triangle: usize, vertex: u32) -> Result<Vertex, Error> {
+        let read = |field, values: &[Vec3]| match values.get(vertex as usize) {
+            Some(&value) => check_each(field, value, -1e6..=1e6).map(|()| value),
+            None => Err(Error::MeshIndex {
+                field,
+                triangle,
+                vertex,
+                vertices: values.len(),
+            }),
+        };
+        let position = read("positions", self.positions)?;
+        let normal = match self.normals {
+            [] => Vec3::ZERO,
+            normals => read("normals", normals)?.normalize_or_zero(),
+        };
+        let normal = (normal * 127.0).round().as_i8vec3().extend(0).to_array();
+        Ok(Vertex { position, normal })
+    }
+
+    fn tiles(&self) -> Result<Tiles, Error> {
+        let mut tiles = Tiles::default();
+        // Only the vertices in use are checked and kept, since a mesh may be a small part of a model.
+        let mut kept = vec![None; self.positions.len()];
+        for (triangle, mut corners) in self.triangles.iter().copied().enumerate() {
+            for corner in &mut corners {
+                *corner = match kept.get(*corner as usize) {
+                    Some(&Some(index)) => index,
+                    _ => {
+                        let index = tiles.add_vertex(self.vertex(triangle, *corner)?);
+                        *kept[*corner as usize].insert(index)
+                    }
+                };
             }
+            tiles.add_triangle(corners)?;
         }
         Ok(tiles)
     }
@@ -105,19 +146,27 @@ impl MeshGround {
             -1e7..=1e7,
         )?;
         let mut tiles = mesh.tiles()?;
-        if tiles.is_empty() {
+        if tiles.triangles.is_empty() {
             // A binding cannot be empty, and nothing grows on a triangle with no area.
-            tiles.push(Triangle::default());
+            let corner = tiles.add_vertex(Vertex::default());
+            tiles.add_triangle([corner; 3])?;
         }
+        let triangles: &[u8] = bytemuck::cast_slice(&tiles.triangles);
+        let vertices: &[u8] = bytemuck::cast_slice(&tiles.vertices);
+        let size = (triangles.len() + vertices.len()) as u64;
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        let buffer = gpu::buffer(&shared.device, "grass mesh", size, usage);
+        shared.queue.write_buffer(&buffer, 0, triangles);
+        shared
+            .queue
+            .write_buffer(&buffer, triangles.len() as u64, vertices);
         Ok(Self {
-            triangles: gpu::filled_buffer(
-                &shared.device,
-                &shared.queue,
-                "grass mesh",
-                &tiles,
-                BufferUsages::STORAGE,
-            ),
-            tiles: if is_given { tiles.len() as u32 } else { 0 },
+            triangles: buffer,
+            tiles: if is_given {
+                tiles.triangles.len() as u32
+            } else {
+                0
+            },
             offset: mesh.offset,
             centre_of_gravity: mesh.centre_of_gravity,
         })

@@ -77,6 +77,11 @@ impl FieldResources {
         })
     }
 
+    fn show(&mut self, maps: MapTextures) {
+        self.maps = maps;
+        self.identity = Arc::default();
+    }
+
     pub fn mesh_tiles(&self) -> u32 {
         self.mesh.tiles
     }
@@ -89,7 +94,8 @@ pub struct Field {
     pub(crate) prepared: Option<Prepared>,
     settings: Settings,
     maps: Option<Maps>,
-    unpainted: Maps,
+    /// Of `maps`, while they stream in and the old ones are still drawn.
+    arriving: Option<MapTextures>,
     time: Option<f64>,
     /// Set once the GPU has baked the canopy, and shared with the encoder that is to do it meanwhile.
     is_baked: Arc<AtomicBool>,
@@ -103,7 +109,6 @@ impl Field {
         settings.check()?;
         let shared = &grass.0;
         let device = &shared.device;
-        let unpainted = Maps::unpainted();
         let mut canopy = gpu::texture_descriptor("grass canopy", CANOPY_SIZE, CANOPY_FORMAT);
         canopy.usage |= wgpu::TextureUsages::STORAGE_BINDING;
         let resources = FieldResources {
@@ -112,7 +117,7 @@ impl Field {
             canopy: device
                 .create_texture(&canopy)
                 .create_view(&Default::default()),
-            maps: MapTextures::new(device, &shared.queue, &unpainted),
+            maps: MapTextures::new(device, &shared.queue, &Maps::unpainted()),
             mesh: MeshGround::new(shared, None)?,
             trails: Trails::new(device),
             identity: Arc::default(),
@@ -124,7 +129,7 @@ impl Field {
             prepared: None,
             settings,
             maps: None,
-            unpainted,
+            arriving: None,
             time: None,
             is_baked: Arc::default(),
         })
@@ -152,15 +157,25 @@ impl Field {
 
     /// Replaces the maps, and returns the old ones. Without any, grass grows everywhere.
     ///
-    /// The largest maps take several frames' time to upload. To load them during play, fill a new
-    /// field on another thread and swap it in: a view draws whichever field it is prepared with.
+    /// They are uploaded at once, which for the largest takes several frames' time. During play, use
+    /// [`stream_maps`](Self::stream_maps).
     pub fn set_maps(&mut self, maps: Option<Maps>) -> Option<Maps> {
         let shared = &self.resources.grass.0;
-        let shown = maps.as_ref().unwrap_or(&self.unpainted);
-        self.resources.maps = MapTextures::new(&shared.device, &shared.queue, shown);
-        self.resources.identity = Arc::default();
+        let unpainted = Maps::unpainted();
+        let shown = maps.as_ref().unwrap_or(&unpainted);
+        self.resources
+            .show(MapTextures::new(&shared.device, &shared.queue, shown));
+        self.arriving = None;
         self.prepared = None;
         std::mem::replace(&mut self.maps, maps)
+    }
+
+    /// As [`set_maps`](Self::set_maps), but each [`prepare`](Self::prepare) uploads half a million
+    /// texels, and the old maps are drawn until all have arrived: 33 frames at most. Painting
+    /// meanwhile changes the new ones.
+    pub fn stream_maps(&mut self, maps: Maps) -> Option<Maps> {
+        self.arriving = Some(MapTextures::blank(&self.resources.grass.0.device, &maps));
+        self.maps.replace(maps)
     }
 
     /// As [`Maps::paint`], and uploads only that rectangle. It shows in the next submission.
@@ -173,15 +188,14 @@ impl Field {
         let maps = self.maps.as_mut().ok_or(Error::NoMaps)?;
         maps.paint(low, high, brush);
         if let Some(changed) = maps.texels_within(low, high) {
-            self.resources
-                .maps
-                .update(&self.resources.grass.0.queue, maps, changed);
+            let textures = self.arriving.as_mut().unwrap_or(&mut self.resources.maps);
+            textures.update(&self.resources.grass.0.queue, maps, changed);
         }
         Ok(())
     }
 
     /// Grows the field on a mesh instead of the answered ground, or with `None` on the ground again.
-    /// The maps are projected onto it from above. A large one is best loaded as [large maps](Self::set_maps) are.
+    /// The maps are projected onto it from above.
     pub fn set_mesh(&mut self, mesh: Option<&Mesh>) -> Result<(), Error> {
         self.resources.mesh = MeshGround::new(&self.resources.grass.0, mesh)?;
         self.resources.identity = Arc::default();
@@ -196,6 +210,7 @@ impl Field {
         frame: &Frame,
     ) -> Result<(), Error> {
         frame.check()?;
+        self.stream();
         let resources = &mut self.resources;
         let shared = &resources.grass.0;
         let bound = |name, answer, group: Option<&BindGroup>| match layout_of(answer) {
@@ -211,7 +226,7 @@ impl Field {
         let last_time = self.time.replace(frame.time).unwrap_or(frame.time);
         let time_step = (frame.time - last_time).max(0.0);
 
-        let maps = self.maps.as_ref().unwrap_or(&self.unpainted);
+        let maps = resources.maps.placement;
         let uniform = FieldUniform::new(&self.settings, maps, &resources.mesh, frame, time_step);
         shared
             .queue
@@ -242,6 +257,18 @@ impl Field {
         Ok(())
     }
 
+    fn stream(&mut self) {
+        let (Some(maps), queue) = (&self.maps, &self.resources.grass.0.queue) else {
+            return;
+        };
+        if let Some(arrived) = self
+            .arriving
+            .take_if(|textures| textures.stream(queue, maps))
+        {
+            self.resources.show(arrived);
+        }
+    }
+
     /// The GPU memory that it holds or shares with other fields, without its views'.
     pub fn gpu_bytes(&self) -> u64 {
         let resources = &self.resources;
@@ -255,6 +282,7 @@ impl Field {
         let textures = [&resources.canopy, &shared.patches].map(gpu::texture_bytes);
         buffers.iter().chain(&textures).sum::<u64>()
             + resources.maps.bytes()
+            + self.arriving.as_ref().map_or(0, MapTextures::bytes)
             + resources.trails.bytes()
     }
 }

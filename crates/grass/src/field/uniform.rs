@@ -4,8 +4,9 @@ use encase::ShaderType;
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::mesh::MeshGround;
+use crate::maps::Placement;
 use crate::patches::PATCHES_PER_REPEAT;
-use crate::{Frame, Limits, MAX_SPECIES, Maps, Palette, Settings, Shape, Species, Style};
+use crate::{Frame, Limits, MAX_SPECIES, Palette, Settings, Shape, Species, Style};
 
 /// `GRASS_TIME_WRAP`.
 const TIME_WRAP: f64 = 128.0;
@@ -159,7 +160,7 @@ fn slope_cosines(limits: &Limits) -> Vec2 {
 impl FieldUniform {
     pub(super) fn new(
         settings: &Settings,
-        maps: &Maps,
+        maps: Placement,
         mesh: &MeshGround,
         frame: &Frame,
         time_step: f64,
@@ -197,7 +198,7 @@ impl FieldUniform {
             .map(|centre| centre.as_dvec3() + mesh_offset);
         Self {
             species,
-            map_transform: transform(1.0 / maps.texel_size(), maps.stored_position(origin)),
+            map_transform: transform(1.0 / maps.texel_size, maps.stored_position(origin)),
             patch_transform: transform(patch_scale, patch_offset.fract_gl()),
             gravity: centre_of_gravity.map_or(Vec4::NEG_Y, |centre| centre.as_vec3().extend(1.0)),
             sun_direction: frame.lighting.sun_direction.normalize(),

@@ -76,7 +76,9 @@ impl Maps {
         encoder.set_compression(png::Compression::Fast);
         let text = format!(
             "{VERSION} {} {} {}",
-            self.corner.x, self.corner.y, self.texel_size
+            self.corner().x,
+            self.corner().y,
+            self.texel_size()
         );
         encoder.add_text_chunk(KEYWORD.to_owned(), text)?;
         let colours = self

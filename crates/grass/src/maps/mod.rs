@@ -69,12 +69,24 @@ impl Texel {
     }
 }
 
+/// Where maps lie in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    corner: DVec2,
+    pub texel_size: f64,
+}
+
+impl Placement {
+    pub fn stored_position(self, position: DVec2) -> DVec2 {
+        (position - self.corner) / self.texel_size + 1.0
+    }
+}
+
 /// Height, density, shadow, tint and species, painted over a rectangle of the world's x and z.
 /// Values are blended between texel centres.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Maps {
-    corner: DVec2,
-    texel_size: f64,
+    placement: Placement,
     /// With a border of one texel that holds what lies outside, which a clamping sampler extends for ever.
     stored_size: UVec2,
     amounts: Vec<[u8; 4]>,
@@ -99,8 +111,7 @@ impl Maps {
             .pack()
             .map(|texel| vec![texel; stored_size.element_product() as usize]);
         Ok(Self {
-            corner,
-            texel_size,
+            placement: Placement { corner, texel_size },
             stored_size,
             amounts,
             tints,
@@ -114,12 +125,12 @@ impl Maps {
 
     /// The lowest x and z that they cover.
     pub fn corner(&self) -> DVec2 {
-        self.corner
+        self.placement.corner
     }
 
     /// Metres along a texel's side.
     pub fn texel_size(&self) -> f64 {
-        self.texel_size
+        self.placement.texel_size
     }
 
     /// Texels along x and z.
@@ -129,7 +140,7 @@ impl Maps {
 
     /// The texel that holds a world x and z.
     pub fn at(&self, position: DVec2) -> Texel {
-        let texel = self.stored_position(position).as_uvec2();
+        let texel = self.placement.stored_position(position).as_uvec2();
         self.texel(self.index(texel.min(self.stored_size - 1)))
     }
 
@@ -145,7 +156,7 @@ impl Maps {
                 let index = self.index(stored);
                 let mut texel = self.texel(index);
                 brush(
-                    self.corner + (stored.as_dvec2() - 0.5) * self.texel_size,
+                    self.corner() + (stored.as_dvec2() - 0.5) * self.texel_size(),
                     &mut texel,
                 );
                 [self.amounts[index], self.tints[index]] = texel.pack();
@@ -153,17 +164,13 @@ impl Maps {
         }
     }
 
-    pub(crate) fn stored_position(&self, position: DVec2) -> DVec2 {
-        (position - self.corner) / self.texel_size + 1.0
-    }
-
     /// The first stored texel and the one past the last, if there are any.
     pub(crate) fn texels_within(&self, low: DVec2, high: DVec2) -> Option<[UVec2; 2]> {
-        let first = (self.stored_position(low) - 0.5)
+        let first = (self.placement.stored_position(low) - 0.5)
             .ceil()
             .as_uvec2()
             .max(UVec2::ONE);
-        let end = (self.stored_position(high) + 0.5)
+        let end = (self.placement.stored_position(high) + 0.5)
             .floor()
             .as_uvec2()
             .min(self.stored_size - 1);

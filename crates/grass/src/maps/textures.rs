@@ -3,11 +3,14 @@
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureView};
 
-use super::Maps;
+use super::{Maps, Placement};
 use crate::{MAX_SPECIES, gpu};
 
 /// Texels a side under one of the pyramid's finest. `GRASS_SUMMARY_BLOCK` in `cull_tiles.wgsl`.
 const BLOCK: u32 = 4;
+
+/// Uploaded in one frame while streaming: four megabytes, with their tints.
+const STREAMED_TEXELS: u32 = 1 << 19;
 
 /// The greatest height and density, a bit for each species planted, and whether the mix is.
 type Summary = [u8; 4];
@@ -67,11 +70,20 @@ pub(crate) struct MapTextures {
     pub amounts: TextureView,
     pub tints: TextureView,
     pub summary: TextureView,
+    pub placement: Placement,
     levels: Vec<Level>,
+    streamed_rows: u32,
 }
 
 impl MapTextures {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, maps: &Maps) -> Self {
+        let mut textures = Self::blank(device, maps);
+        textures.update(queue, maps, [UVec2::ZERO, maps.stored_size]);
+        textures
+    }
+
+    /// With room for `maps`, which [`stream`](Self::stream) then fills.
+    pub fn blank(device: &wgpu::Device, maps: &Maps) -> Self {
         // Powers of two, since a texture's levels round down and would drop the last row.
         let finest = maps
             .stored_size
@@ -89,17 +101,29 @@ impl MapTextures {
         };
         let layer =
             |label| gpu::texture_descriptor(label, maps.stored_size, TextureFormat::Rgba8Unorm);
-        let mut textures = Self {
+        Self {
             amounts: view(layer("grass amounts")),
             tints: view(layer("grass tints")),
             summary: view(wgpu::TextureDescriptor {
                 mip_level_count: levels.len() as u32,
                 ..gpu::texture_descriptor("grass map summary", finest, TextureFormat::Rgba8Uint)
             }),
+            placement: maps.placement,
             levels,
-        };
-        textures.update(queue, maps, [UVec2::ZERO, maps.stored_size]);
-        textures
+            streamed_rows: 0,
+        }
+    }
+
+    /// Uploads the next rows, and says whether they were the last.
+    pub fn stream(&mut self, queue: &wgpu::Queue, maps: &Maps) -> bool {
+        let (size, first) = (maps.stored_size, self.streamed_rows);
+        self.streamed_rows = size.y.min(first + STREAMED_TEXELS.div_ceil(size.x));
+        self.update(
+            queue,
+            maps,
+            [UVec2::new(0, first), size.with_y(self.streamed_rows)],
+        );
+        self.streamed_rows == size.y
     }
 
     pub fn update(&mut self, queue: &wgpu::Queue, maps: &Maps, changed: [UVec2; 2]) {

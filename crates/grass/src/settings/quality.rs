@@ -128,9 +128,6 @@ pub struct ViewSettings {
     /// How finely.
     pub quality: Quality,
     /// How surviving strips are gathered into lists. The ordered strategies draw the rings from near to far.
-    ///
-    /// A strategy is compiled when a view first uses it. To switch without a stall, call
-    /// [`Grass::precompile`](crate::Grass::precompile) beforehand.
     #[cfg_attr(feature = "serde", serde(with = "CompactionByName"))]
     pub compaction: Compaction,
     /// Which rasteriser.

@@ -1,14 +1,16 @@
 //! A view's working memory.
 
 use encase::ShaderType;
-use gpu_scan::{CompactionDescriptor, Keep, Report};
+use gpu_scan::Report;
 use wgpu::{Buffer, BufferUsages};
 
-use super::stats::Tally;
+use super::compaction;
+use super::stats::Counts;
 use super::uniform::{RING_TILES, RINGS, ViewUniform};
 use crate::shared::Shared;
 use crate::{Error, ViewSettings, bins, gpu};
 
+pub(crate) const FIT_BYTES: u64 = 16;
 pub(crate) const TILE_BYTES: u64 = 80;
 pub(crate) const BLADE_BYTES: u64 = 48;
 pub(crate) const MOTION_BYTES: u64 = 24;
@@ -61,45 +63,6 @@ pub(super) fn check_binding(
     })
 }
 
-fn choices_bytes(settings: &ViewSettings) -> u64 {
-    u64::from(settings.quality.budget).next_multiple_of(4) * 4
-}
-
-fn compaction(
-    shared: &Shared,
-    settings: &ViewSettings,
-    [choices, fit, lists, reports]: [&Buffer; 4],
-) -> Result<gpu_scan::Compaction, Error> {
-    let (budget, keep) = (settings.quality.budget, Keep::Flags(choices.slice(..)));
-    let descriptor = CompactionDescriptor {
-        length: Some(fit.slice(Tally::CANDIDATES_OFFSET..)),
-        bins: &bins::arguments(),
-        strategy: settings.compaction,
-        ..CompactionDescriptor::new(budget, keep, lists.slice(..), reports.slice(..))
-    };
-    Ok(gpu_scan::Compaction::new(&shared.scan, &descriptor)?)
-}
-
-/// Builds the compaction on stand-in buffers. Its pipelines do not depend on the size of the lists.
-pub(crate) fn precompile(shared: &Shared, settings: &ViewSettings) -> Result<(), Error> {
-    Buffers::check_budget(&shared.device, settings)?;
-    let sizes = [
-        choices_bytes(settings),
-        Tally::FIT_BYTES,
-        4 * bins::COUNT as u64,
-        Report::offset(bins::COUNT),
-    ];
-    let buffers = sizes.map(|size| {
-        gpu::buffer(
-            &shared.device,
-            "grass stand-in",
-            size,
-            BufferUsages::STORAGE,
-        )
-    });
-    compaction(shared, settings, buffers.each_ref()).map(drop)
-}
-
 #[derive(Debug)]
 pub(super) struct Buffers {
     pub capacity: Capacity,
@@ -112,7 +75,7 @@ pub(super) struct Buffers {
     pub choices: Buffer,
     pub lists: Buffer,
     pub reports: Buffer,
-    pub rings: Buffer,
+    pub counts: Buffer,
     pub compaction: gpu_scan::Compaction,
 }
 
@@ -134,23 +97,28 @@ impl Buffers {
 
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
         let storage = |label, size| gpu::buffer(device, label, size, usage);
-        let fit_usage = usage | BufferUsages::UNIFORM | BufferUsages::INDIRECT;
-        let fit = gpu::buffer(device, "grass fit", Tally::FIT_BYTES, fit_usage);
-        let choices = storage("grass choices", choices_bytes(settings));
+        let fit = gpu::buffer(
+            device,
+            "grass fit",
+            FIT_BYTES,
+            usage | BufferUsages::UNIFORM,
+        );
+        let choices = storage("grass choices", compaction::choices_bytes(capacity.budget));
         let lists = storage("grass lists", budget * 4 * bins::COUNT as u64);
         let reports = Report::buffer(device, bins::COUNT);
         let moving = if capacity.motion_vectors { budget } else { 1 };
+        let bound = [&choices, &fit, &lists, &reports];
         Ok(Self {
-            compaction: compaction(shared, settings, [&choices, &fit, &lists, &reports])?,
+            compaction: compaction::new(&shared.scan, settings.compaction, capacity.budget, bound)?,
             uniform: gpu::uniform_buffer(device, "grass view", ViewUniform::min_size().get()),
             tiles: storage("grass tiles", tiles * TILE_BYTES),
-            tile_ends: storage("grass tile ends", tiles * 4),
+            tile_ends: storage("grass tile ends", tiles.next_multiple_of(4) * 4),
             blades: storage("grass blades", budget * BLADE_BYTES),
             motions: storage("grass motions", moving * MOTION_BYTES),
-            rings: gpu::buffer(
+            counts: gpu::buffer(
                 device,
-                "grass rings",
-                Tally::RINGS_BYTES,
+                "grass counts",
+                Counts::BYTES,
                 usage | BufferUsages::COPY_DST,
             ),
             capacity,
@@ -167,7 +135,7 @@ impl Buffers {
             &self.fit,
             &self.tiles,
             &self.tile_ends,
-            &self.rings,
+            &self.counts,
         ];
         let strips = [
             &self.blades,

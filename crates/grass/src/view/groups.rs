@@ -42,7 +42,7 @@ impl Groups {
                 ViewResource::Choices => &buffers.choices,
                 ViewResource::Lists => &buffers.lists,
                 ViewResource::Reports => &buffers.reports,
-                ViewResource::Rings => &buffers.rings,
+                ViewResource::Counts => &buffers.counts,
                 ViewResource::TouchedRows => &visibility.touched_rows,
                 ViewResource::Band => &band.rows,
                 ViewResource::Visibility => &band.samples,

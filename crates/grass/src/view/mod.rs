@@ -1,6 +1,7 @@
 //! A view: the strips that one camera sees of a field.
 
 pub(crate) mod buffers;
+pub(crate) mod compaction;
 mod groups;
 mod stages;
 pub(crate) mod stats;
@@ -143,7 +144,7 @@ impl View {
                 tiles_considered,
                 ..Stats::default()
             };
-            self.stats.request(encoder, &self.buffers, known);
+            self.stats.request(encoder, &self.buffers.counts, known);
         }
         self.history = Some(history);
         self.prepared = Some(self.settings);

@@ -3,26 +3,33 @@
 use wgpu::{CommandEncoder, ComputePass};
 
 use super::View;
+use super::stats::Counts;
 use crate::answers::layout_of;
 use crate::field::Prepared;
 use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP};
 
-/// The workgroup size of `cull_tiles.wgsl`, `trim_tiles.wgsl` and `tally.wgsl`.
+/// The workgroup size of `cull_tiles.wgsl`, `trim_tiles.wgsl`, `grow_blades.wgsl` and `tally.wgsl`.
 const THREADS: u32 = 64;
+/// The strips of a full budget for each thread that grows, or rasterises, on a software adapter. Idle
+/// threads are dear there, but lavapipe cuts short the loops of one that runs too long.
+const SOFTWARE_GROW_TURNS: u32 = 8;
+const SOFTWARE_RASTER_TURNS: u32 = 2;
 /// That of `rasterise.wgsl`.
 const RASTER_THREADS: u32 = 128;
 /// Even a small budget may hold strips that take 32 threads each.
 const LEAST_RASTER_THREADS: u32 = 1 << 14;
+/// `GRASS_RUN_LANES` in `trim_tiles.wgsl`.
+const TRIM_LANES: u32 = 4;
 /// The side of a workgroup of `light_pixels.wgsl`.
 const BLOCK: u32 = 16;
 /// `RUN` in `tally.wgsl`.
-const TALLY_RUN: u32 = 16;
+const TALLY_RUN: u32 = 8;
 
 /// A name, and what it records.
 pub(super) type Stage<'a> = (&'static str, &'a dyn Fn(&mut ComputePass));
 
 impl View {
-    /// Clears what the frame adds to, and hands its stages to `run`.
+    /// Hands the frame's stages to `run`.
     pub(super) fn record(
         &self,
         encoder: &mut CommandEncoder,
@@ -33,6 +40,7 @@ impl View {
     ) {
         let tiles = |pass: &mut ComputePass| {
             self.cull_tiles(pass, field, camera, tile_count);
+            self.clear_samples(pass);
             self.fit_tiles(pass);
             if self.settings.trim_hidden && !field.is_mesh {
                 self.trim_tiles(pass, field, tile_count);
@@ -43,25 +51,20 @@ impl View {
         let rasterise = |pass: &mut ComputePass| self.rasterise(pass);
         let light = |pass: &mut ComputePass| self.light_pixels(pass, camera);
         let tally = |pass: &mut ComputePass| self.tally(pass, tile_count);
-        let mut stages: Vec<Stage> = vec![
-            ("grass tiles", &tiles),
-            ("grass grow", &grow),
-            ("grass compact", &compact),
-        ];
-        let has_visibility = self.visibility.shape.is_some();
-        if has_visibility {
-            encoder.clear_buffer(&self.visibility.touched_rows, 0, None);
-            for band in &self.visibility.bands {
-                encoder.clear_buffer(&band.samples, 0, None);
-            }
-            stages.push(("grass rasterise", &rasterise));
-        }
+        let mut stages: Vec<Stage> = vec![("grass tiles", &tiles), ("grass grow", &grow)];
         if self.settings.stats {
-            encoder.clear_buffer(&self.buffers.rings, 0, None);
+            // A clear in the encoder would be waited for.
+            let queue = &self.grass.0.queue;
+            queue.write_buffer(&self.buffers.counts, 0, &[0; Counts::BYTES as usize]);
+            // No barrier parts it from the compaction, so the two overlap.
             stages.push(("grass stats", &tally));
         }
-        if has_visibility && self.settings.light_in_compute {
-            stages.push(("grass light", &light));
+        stages.push(("grass compact", &compact));
+        if self.visibility.shape.is_some() {
+            stages.push(("grass rasterise", &rasterise));
+            if self.settings.light_in_compute {
+                stages.push(("grass light", &light));
+            }
         }
         run(encoder, &stages);
     }
@@ -93,6 +96,14 @@ impl View {
         pass.dispatch_workgroups(tile_count.div_ceil(THREADS), 1, 1);
     }
 
+    fn clear_samples(&self, pass: &mut ComputePass) {
+        pass.set_pipeline(&self.grass.0.kernels.clear_samples);
+        for (groups, band) in self.composited().iter().zip(&self.visibility.bands) {
+            pass.set_bind_group(0, &groups.rasterise[0], &[]);
+            pass.dispatch_workgroups(band.height, 1, 1);
+        }
+    }
+
     fn fit_tiles(&self, pass: &mut ComputePass) {
         pass.set_pipeline(&self.grass.0.kernels.fit);
         pass.set_bind_group(0, &self.groups.fit, &[]);
@@ -104,19 +115,38 @@ impl View {
         pass.set_bind_group(0, &self.groups.trim, &[]);
         pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
         pass.set_bind_group(WIND_GROUP, &field.wind, &[]);
-        pass.dispatch_workgroups(tile_count.div_ceil(THREADS), 1, 1);
+        pass.dispatch_workgroups((tile_count * TRIM_LANES).div_ceil(THREADS), 1, 1);
     }
 
     fn grow_blades(&self, pass: &mut ComputePass, field: &Prepared) {
-        pass.set_pipeline(&self.grass.0.kernels.grow);
+        let shared = &self.grass.0;
+        let is_plain = !field.is_mesh && !self.settings.motion_vectors;
+        pass.set_pipeline(if is_plain {
+            &shared.kernels.grow_plain
+        } else {
+            &shared.kernels.grow
+        });
         pass.set_bind_group(0, &self.groups.grow, &[]);
         pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
         pass.set_bind_group(WIND_GROUP, &field.wind, &[]);
-        pass.dispatch_workgroups_indirect(&self.buffers.fit, 0);
+        // An indirect dispatch would wait for wgpu to validate it, which takes longer than spare threads do.
+        let threads = self.threads_for_budget(SOFTWARE_GROW_TURNS);
+        pass.dispatch_workgroups(threads.div_ceil(THREADS), 1, 1);
+    }
+
+    fn threads_for_budget(&self, software_turns: u32) -> u32 {
+        let turns = if self.grass.0.is_software {
+            software_turns
+        } else {
+            1
+        };
+        self.settings.quality.budget.div_ceil(turns)
     }
 
     fn rasterise(&self, pass: &mut ComputePass) {
-        let threads = (self.settings.quality.budget / 2).max(LEAST_RASTER_THREADS);
+        let threads = self
+            .threads_for_budget(SOFTWARE_RASTER_TURNS)
+            .max(LEAST_RASTER_THREADS);
         pass.set_pipeline(&self.grass.0.kernels.rasterise);
         for group in self.groups.bands.iter().flat_map(|band| &band.rasterise) {
             pass.set_bind_group(0, group, &[]);

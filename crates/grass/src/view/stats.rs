@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
-use super::buffers::Buffers;
 use super::uniform::RINGS;
 use crate::gpu;
 
@@ -44,22 +43,16 @@ pub struct Stats {
     pub range: f32,
 }
 
-/// `GrassFit` in `thinning.wgsl`, then the rings of `tally.wgsl`.
+/// As in `counts.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Tally {
-    workgroups: [u32; 3],
-    candidates: u32,
+pub(crate) struct Counts {
     wanted: u32,
-    scale: f32,
-    padding: [u32; 2],
     rings: [RingStats; RINGS],
 }
 
-impl Tally {
-    pub const CANDIDATES_OFFSET: u64 = std::mem::offset_of!(Self, candidates) as u64;
-    pub const FIT_BYTES: u64 = std::mem::offset_of!(Self, rings) as u64;
-    pub const RINGS_BYTES: u64 = size_of::<Self>() as u64 - Self::FIT_BYTES;
+impl Counts {
+    pub const BYTES: u64 = size_of::<Self>() as u64;
 
     fn stats(&self, known: Stats) -> Stats {
         let sum = |count: fn(&RingStats) -> u32| self.rings.iter().map(count).sum();
@@ -71,7 +64,7 @@ impl Tally {
                 triangles: sum(|ring| ring.triangles),
             },
             rings: self.rings,
-            overflow: self.wanted.saturating_sub(self.candidates),
+            overflow: self.wanted.saturating_sub(sum(|ring| ring.candidates)),
             ..known
         }
     }
@@ -88,14 +81,7 @@ pub(super) struct StatsReader {
 impl StatsReader {
     pub fn new(device: &wgpu::Device) -> Self {
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let slot = |_| {
-            Arc::new(gpu::buffer(
-                device,
-                "grass stats",
-                size_of::<Tally>() as u64,
-                usage,
-            ))
-        };
+        let slot = |_| Arc::new(gpu::buffer(device, "grass stats", Counts::BYTES, usage));
         Self {
             slots: std::array::from_fn(slot),
             frames: 0,
@@ -104,18 +90,16 @@ impl StatsReader {
     }
 
     /// Asks for this frame's counts, to go with what the CPU knows. Does nothing if the ring is full.
-    pub fn request(&mut self, encoder: &mut wgpu::CommandEncoder, buffers: &Buffers, known: Stats) {
+    pub fn request(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        counts: &wgpu::Buffer,
+        known: Stats,
+    ) {
         let Some(slot) = self.slots.iter().find(|slot| Arc::strong_count(slot) == 1) else {
             return;
         };
-        encoder.copy_buffer_to_buffer(&buffers.fit, 0, slot, 0, Tally::FIT_BYTES);
-        encoder.copy_buffer_to_buffer(
-            &buffers.rings,
-            0,
-            slot,
-            Tally::FIT_BYTES,
-            Tally::RINGS_BYTES,
-        );
+        encoder.copy_buffer_to_buffer(counts, 0, slot, 0, Counts::BYTES);
         self.frames += 1;
         let (frame, held, latest) = (self.frames, slot.clone(), self.latest.clone());
         encoder.map_buffer_on_submit(slot, wgpu::MapMode::Read, .., move |_| {
@@ -123,7 +107,7 @@ impl StatsReader {
             let Ok(bytes) = held.get_mapped_range(..) else {
                 return;
             };
-            let stats = bytemuck::pod_read_unaligned::<Tally>(&bytes).stats(known);
+            let stats = bytemuck::pod_read_unaligned::<Counts>(&bytes).stats(known);
             drop(bytes);
             held.unmap();
             let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);

@@ -45,7 +45,6 @@ impl Visibility {
         };
         let band = |first_row: u32| {
             let rows = rows_each.min(size.y - first_row);
-            let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
             Band {
                 rows: uniform([first_row, rows]),
                 height: rows,
@@ -53,7 +52,7 @@ impl Visibility {
                     device,
                     "grass visibility",
                     row_bytes * u64::from(rows),
-                    usage,
+                    BufferUsages::STORAGE,
                 ),
             }
         };
@@ -63,7 +62,7 @@ impl Visibility {
                 device,
                 "grass rows",
                 8,
-                BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+                BufferUsages::STORAGE | BufferUsages::UNIFORM,
             ),
             bands: (0..size.y).step_by(rows_each as usize).map(band).collect(),
             pass_numbers: [0, 1].map(|number| uniform([number, 0])),

@@ -83,7 +83,10 @@ pub(crate) fn trample() -> String {
 }
 
 pub(crate) fn cull_tiles() -> String {
-    module(0, &[HABITAT, TILES, shaders!("candidates", "cull_tiles")])
+    module(
+        0,
+        &[HABITAT, TILES, shaders!("mesh", "candidates", "cull_tiles")],
+    )
 }
 
 pub(crate) fn fit_tiles() -> String {
@@ -94,7 +97,11 @@ pub(crate) fn fit_tiles() -> String {
 pub(crate) fn trim_tiles() -> String {
     module(
         0,
-        &[HABITAT, TILES, shaders!("fit", "trampled", "trim_tiles")],
+        &[
+            HABITAT,
+            TILES,
+            shaders!("fit", "trampled", "screen", "trim_tiles"),
+        ],
     )
 }
 
@@ -111,12 +118,22 @@ pub(crate) fn grow_blades() -> String {
     );
     module(
         0,
-        &[HABITAT, TILES, PLANTS, strips, shaders!("grow_blades")],
+        &[
+            HABITAT,
+            TILES,
+            PLANTS,
+            strips,
+            shaders!("mesh", "grow_blades"),
+        ],
     )
 }
 
 pub(crate) fn tally() -> String {
     lists(0, &[shaders!("tile", "tally")])
+}
+
+pub(crate) fn clear_samples() -> String {
+    lists(0, &[shaders!("clear_samples")])
 }
 
 pub(crate) fn rasterise(wide_atomics: bool) -> String {
@@ -125,7 +142,7 @@ pub(crate) fn rasterise(wide_atomics: bool) -> String {
     } else {
         shaders!("nearest_32")
     };
-    lists(0, &[nearest, shaders!("rasterise")])
+    lists(0, &[nearest, shaders!("fill_segment", "rasterise")])
 }
 
 pub(crate) fn light_pixels() -> String {

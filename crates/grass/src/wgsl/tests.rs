@@ -10,8 +10,8 @@ use wgpu::TextureFormat;
 use super::*;
 use crate::field::trampling::{StampUniform, TramplingUniform};
 use crate::field::uniform::{FieldUniform, PaletteUniform, SpeciesUniform};
-use crate::view::buffers::{BLADE_BYTES, MOTION_BYTES, TILE_BYTES};
-use crate::view::stats::Tally;
+use crate::view::buffers::{BLADE_BYTES, FIT_BYTES, MOTION_BYTES, TILE_BYTES};
+use crate::view::stats::Counts;
 use crate::view::uniform::ViewUniform;
 
 const PORTABLE: Capabilities =
@@ -32,8 +32,11 @@ fn every_compute_shader_is_valid() {
     portable(&(cull_tiles() + FLAT_GROUND + NOTHING_HIDDEN));
     portable(&fit_tiles());
     portable(&(trim_tiles() + FLAT_GROUND + STEADY_WIND));
-    portable(&growing());
+    for is_plain in [0.0, 1.0] {
+        validate_wgsl_with(&growing(), PORTABLE, None, &[("GRASS_IS_PLAIN", is_plain)]);
+    }
     portable(&tally());
+    portable(&clear_samples());
     portable(&light_pixels());
     portable(&rasterise(false));
     validate_wgsl(&rasterise(true), Capabilities::all());
@@ -109,7 +112,9 @@ fn rust_and_wgsl_agree_on_shared_structs() {
     assert_eq!(declared("GrassTile").0, TILE_BYTES);
     assert_eq!(declared("GrassBlade").0, BLADE_BYTES);
     assert_eq!(declared("GrassBladeMotion").0, MOTION_BYTES);
-    assert_eq!(declared("GrassFit").0, Tally::FIT_BYTES);
+    assert_eq!(declared("GrassFit").0, FIT_BYTES);
+    let (counts, _) = self::declared(&portable(&tally()), "Counts");
+    assert_eq!(counts, Counts::BYTES);
 }
 
 #[test]

@@ -44,6 +44,36 @@ fn one_lit_texel_grows_grass_exactly_there() {
 }
 
 #[test]
+fn streamed_maps_replace_the_old_ones_whole_and_keep_what_is_painted_meanwhile() {
+    let corner = DVec2::new(-4000.0, -300.0);
+    let mut tall = Maps::new(corner, 1.0, UVec2::new(4096, 320), Texel::BARE).unwrap();
+    let (low, high) = (DVec2::new(-3.0, -290.0), DVec2::new(-1.0, 10.0));
+    tall.paint(low, high, |_, texel| *texel = Texel::GROWN);
+    let mut stage = painted(blades(), Texel::GROWN);
+    let mut view = view(&stage, Raster::Hardware);
+    let mut next_frame = |stage: &mut Stage| {
+        stage.advance(&Frame::default());
+        stage.photograph(&mut view, &eye_level(), 1)
+    };
+    let old = next_frame(&mut stage);
+
+    assert_eq!(stage.field.stream_maps(tall), Some(maps(Texel::GROWN)));
+    assert!(next_frame(&mut stage) == old);
+    let sow = |_, texel: &mut Texel| *texel = Texel::GROWN;
+    let painted = stage
+        .field
+        .paint(low + DVec2::X * 4.0, high + DVec2::X * 4.0, sow);
+    painted.unwrap();
+    assert!(next_frame(&mut stage) == old);
+    let streamed = next_frame(&mut stage);
+    assert!(streamed != old && streamed.coverage() > 0.02);
+
+    let whole = stage.field.stream_maps(maps(Texel::BARE));
+    stage.field.set_maps(whole);
+    assert!(next_frame(&mut stage) == streamed);
+}
+
+#[test]
 fn maps_too_large_for_one_upload_arrive_whole() {
     let corner = DVec2::new(-4000.0, -100.0);
     let mut wide = Maps::new(corner, 1.0, UVec2::new(4096, 200), Texel::BARE).unwrap();

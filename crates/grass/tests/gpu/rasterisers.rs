@@ -1,6 +1,8 @@
 use glam::camera::rh::proj::directx;
 use glam::{Vec3, Vec4};
-use grass::{Answers, Camera, Compaction, Frame, Pass, Pipeline, Raster, Settings};
+use grass::{
+    Answers, Camera, Compaction, Frame, Pass, Pipeline, Raster, Settings, Tier, ViewSettings,
+};
 use grass_stage::{Image, Stage, Target};
 use test_support::Gpu;
 
@@ -99,37 +101,36 @@ fn every_compaction_gives_the_same_blades_and_picture() {
 }
 
 #[test]
-fn a_precompiled_switch_of_compaction_compiles_nothing() {
-    let mut stage = stage(Answers::default(), Settings::default());
-    let grass = stage.grass.clone();
+fn no_switch_of_tier_or_compaction_compiles() {
+    let stage = stage(Answers::default(), Settings::default());
     // Only the debug text shows gpu-scan's cache.
-    let pipelines = || format!("{grass:?}").matches("Recipe {").count();
-    let mut view = view(&stage, Raster::Hardware);
-    let mut settings = *view.settings();
-    for compaction in [Compaction::Atomic, Compaction::Blelloch] {
-        settings.compaction = compaction;
-        let before = pipelines();
-        std::thread::scope(|scope| scope.spawn(|| grass.precompile(&settings)).join())
-            .unwrap()
-            .unwrap();
-        let ready = pipelines();
-        view.set_settings(settings).unwrap();
-        stage.photograph(&mut view, &eye_level(), 1);
-        assert!(before < ready && ready == pipelines());
+    let pipelines = || format!("{:?}", stage.grass).matches("Recipe {").count();
+    let ready = pipelines();
+    assert!(ready > 0);
+    for compaction in [Compaction::Auto, Compaction::Atomic, Compaction::Blelloch] {
+        let tiers = Tier::ALL.map(Tier::quality).into_iter();
+        for quality in tiers.chain([ViewSettings::shadow(30.0).quality]) {
+            view_with(&stage, |settings| {
+                (settings.compaction, settings.quality) = (compaction, quality);
+            });
+            assert_eq!(pipelines(), ready, "{compaction:?} at {}", quality.budget);
+        }
     }
-    settings.quality.budget = 0;
-    assert!(grass.precompile(&settings).is_err());
+}
+
+/// Its bindings are too small for a whole visibility buffer of four samples.
+fn banding_gpu() -> &'static Gpu {
+    let limits = wgpu::Limits {
+        max_storage_buffer_binding_size: 740_000,
+        ..Default::default()
+    };
+    Box::leak(Box::new(Gpu::new(wgpu::Features::empty(), limits)))
 }
 
 #[test]
 fn wide_atomics_and_bands_change_nothing() {
     // Room for the tiles, and for 45 of the 144 rows.
-    let limits = wgpu::Limits {
-        max_storage_buffer_binding_size: 740_000,
-        ..Default::default()
-    };
-    let banded: &Gpu = Box::leak(Box::new(Gpu::new(wgpu::Features::empty(), limits)));
-    let [plain, full, banded] = [Gpu::baseline(), Gpu::full(), banded].map(|gpu| {
+    let [plain, full, banded] = [Gpu::baseline(), Gpu::full(), banding_gpu()].map(|gpu| {
         let mut stage = Stage::new(
             gpu,
             Answers::default(),
@@ -152,6 +153,34 @@ fn wide_atomics_and_bands_change_nothing() {
     assert_eq!((plain.1, banded.1), (6, 9));
     assert!(plain.0.coverage() > 0.3 && plain.0 == banded.0);
     assert!(plain.0.share_changed(&full.0, 0.01) < 1e-3);
+}
+
+#[test]
+fn no_frame_leaves_anything_in_the_next() {
+    let sparse = Settings {
+        density: 20.0,
+        ..blades()
+    };
+    let mut stage = Stage::new(banding_gpu(), Answers::default(), sparse);
+    stage.advance(&Frame::default());
+    for (samples, light_in_compute) in [(1, true), (4, false)] {
+        let new_view = |stage: &Stage| {
+            view_with(stage, |settings| {
+                (settings.raster, settings.quality.budget) = (Raster::Compute, 15_000);
+                (settings.samples, settings.light_in_compute) = (samples, light_in_compute);
+            })
+        };
+        let mut turning = new_view(&stage);
+        // The grass fills the frame, its foot, none of it, and the frame again.
+        for pitch in [-45.0, 15.0, 70.0, -40.0] {
+            let camera = grass_stage::camera(Vec3::Y * 1.7, pitch, pitch, 60.0, [256, 144]);
+            let mut fresh = new_view(&stage);
+            let [turned, first] =
+                [&mut turning, &mut fresh].map(|view| stage.photograph(view, &camera, samples));
+            assert!(turned == first, "at {pitch} with {samples} samples");
+            assert_eq!(turned.coverage() > 0.0, pitch < 70.0);
+        }
+    }
 }
 
 #[test]

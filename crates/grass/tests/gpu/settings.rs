@@ -138,6 +138,31 @@ fn bad_meshes_are_refused() {
 }
 
 #[test]
+fn a_mesh_is_the_same_however_its_vertices_are_listed() {
+    let [a, b, c, d] =
+        [(-9.0, -9.0), (-9.0, 9.0), (9.0, -9.0), (9.0, 9.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
+    let mut stage = stage(calm(), blades());
+    let mut picture = |positions: &[Vec3], normals: &[Vec3], triangles: &[[u32; 3]]| {
+        let mesh = Mesh {
+            positions,
+            normals,
+            triangles,
+            ..Mesh::default()
+        };
+        stage.field.set_mesh(Some(&mesh)).unwrap();
+        stage.advance(&Frame::default());
+        let mut view = view(&stage, Raster::Hardware);
+        stage.photograph(&mut view, &eye_level(), 1)
+    };
+    let apart = picture(&[a, b, c, c, b, d], &[], &[[0, 1, 2], [3, 4, 5]]);
+    let (with_a_stray, shared) = ([d, Vec3::NAN, c, b, a], [[4, 3, 2], [2, 3, 0]]);
+    let upright = picture(&with_a_stray, &[Vec3::Y * 3.0; 5], &shared);
+    let tilted = picture(&with_a_stray, &[Vec3::new(0.4, 1.0, 0.0); 5], &shared);
+    assert!(apart.coverage() > 0.3 && apart.share_changed(&upright, 0.01) < 1e-3);
+    assert!(apart.share_changed(&tilted, 0.01) > 0.1);
+}
+
+#[test]
 fn a_view_switched_at_run_time_draws_what_a_new_one_would() {
     let mut stage = stage(Answers::default(), Settings::default());
     let mut switched = view(&stage, Raster::Hardware);

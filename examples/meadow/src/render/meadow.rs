@@ -24,7 +24,6 @@ const SHORE_HEIGHT: f32 = 0.3;
 const TRAMPLING_RADIUS: f32 = ball::RADIUS * 1.5;
 
 pub struct Meadow {
-    pub grass: Grass,
     pub field: Field,
     pub view: grass::View,
     /// For the nearest cascade. In the others a blade is far thinner than a texel.
@@ -104,7 +103,6 @@ impl Meadow {
             caster: caster?,
             lit: lit?,
             shadow: shadow?,
-            grass: grass.clone(),
             field,
         })
     }

@@ -21,11 +21,9 @@ mod tuning;
 use anyhow::{Result, ensure};
 use glam::{DVec3, UVec2};
 use gpu_scan::Strategy;
-use grass::ViewSettings;
 use terrain_hzb::{CullPipelines, GpuHeightfield, Tier};
 use wind_field::GpuWind;
 
-use self::cascades::NEAREST_REACH;
 use self::scene::Scene;
 use self::stage::Stage;
 use self::timings::{FrameTimes, Timed, Timings};
@@ -109,26 +107,13 @@ impl Renderer {
         })
     }
 
-    /// A job for another thread, after which a switch of compaction or quality has nothing left to compile.
-    pub fn precompilation(&self, settings: &Settings) -> impl FnOnce() + use<> {
-        let grass = self.stage.meadow.grass.clone();
+    /// A job for another thread, after which a switch of the props' compaction has nothing left to compile.
+    pub fn precompilation(&self) -> impl FnOnce() + use<> {
         let mut props = self.stage.props.spare_compaction();
-        let mut qualities = vec![
-            settings.quality,
-            ViewSettings::shadow(NEAREST_REACH).quality,
-        ];
-        qualities.extend(grass::Tier::ALL.map(grass::Tier::quality));
         move || {
-            // The switch itself reports any error.
             for compaction in [Strategy::Auto, Strategy::Atomic, Strategy::Blelloch] {
+                // The switch itself reports any error.
                 _ = props.set_strategy(compaction);
-                for &quality in &qualities {
-                    _ = grass.precompile(&ViewSettings {
-                        quality,
-                        compaction,
-                        ..ViewSettings::default()
-                    });
-                }
             }
         }
     }

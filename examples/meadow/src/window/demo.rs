@@ -103,7 +103,7 @@ impl Demo {
         platform::show(&window, asked_size.unwrap_or(usual_size.into()));
         let mut demo = Self {
             occlusion_map: gui.register(&gpu, renderer.occlusion_map()),
-            _precompiling: platform::Background::start(renderer.precompilation(&desk.settings)),
+            _precompiling: platform::Background::start(renderer.precompilation()),
             renderer,
             gui,
             hud: Hud::default(),
