@@ -45,16 +45,20 @@ pub fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, 
     (first(), second())
 }
 
-/// A page has no other thread, so work that can wait is left until it is needed.
-pub struct Background<T>(Box<dyn FnOnce() -> T>);
+/// A page has no other thread, so the work is done at once.
+pub struct Background<T>(T);
 
 impl<T> Background<T> {
-    pub fn start(work: impl FnOnce() -> T + 'static) -> Self {
-        Self(Box::new(work))
+    pub fn start(work: impl FnOnce() -> T) -> Self {
+        Self(work())
+    }
+
+    pub fn is_finished(&self) -> bool {
+        true
     }
 
     pub fn finish(self) -> T {
-        self.0()
+        self.0
     }
 }
 

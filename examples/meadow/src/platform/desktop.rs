@@ -28,6 +28,10 @@ impl<T: Send + 'static> Background<T> {
         Self(Some(std::thread::spawn(work)))
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.0.as_ref().is_none_or(|thread| thread.is_finished())
+    }
+
     pub fn finish(mut self) -> T {
         let outcome = self.0.take().expect("only this and `drop` take it").join();
         outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -11,8 +11,8 @@ use terrain_hzb::Ray;
 use web_time::Instant;
 
 use super::brush::{Brush, Tool};
+use super::errand::Errand;
 use crate::args::Args;
-use crate::files::Edits;
 use crate::platform::HAS_FILES;
 use crate::render::Inspection;
 use crate::settings::Settings;
@@ -45,6 +45,7 @@ pub struct Desk {
     pub is_slow: bool,
     pub shows_interface: bool,
     pub message: Option<(String, Instant)>,
+    errand: Option<Errand>,
 }
 
 impl Desk {
@@ -66,6 +67,7 @@ impl Desk {
             is_slow: false,
             shows_interface: true,
             message: None,
+            errand: None,
         }
     }
 
@@ -73,8 +75,8 @@ impl Desk {
         self.message = Some((message.into(), Instant::now()));
     }
 
-    fn tell(&mut self, outcome: Result<()>, success: String) {
-        self.say(outcome.map_or_else(|error| format!("{error:#}"), |()| success));
+    fn tell(&mut self, outcome: Result<String>) {
+        self.say(outcome.unwrap_or_else(|error| format!("{error:#}")));
     }
 
     pub fn call_wind(&mut self, world: &mut World) {
@@ -82,30 +84,26 @@ impl Desk {
             "The wind blows towards: {}",
             world.land.landmarks[self.landmark].name
         );
-        self.tell(world.call_wind(self.landmark).map_err(Into::into), success);
+        let outcome = world.call_wind(self.landmark);
+        self.tell(outcome.map(|()| success).map_err(Into::into));
     }
 
-    pub fn save(&mut self, world: &World, field: &Field) {
-        let edits = Edits::save(&self.file, field.maps(), world.sculpture.dabs());
-        let outcome = edits.and_then(|()| self.settings.save(&self.file));
-        let success = format!("Saved {}, its maps and its ground", self.file.display());
-        self.tell(outcome, success);
+    pub fn save(&mut self, world: &mut World, field: &mut Field) {
+        self.finish_errand(world, field);
+        self.errand = Some(Errand::save(&self.file, &self.settings, world, field));
     }
 
-    /// Changes nothing unless every file is good.
     pub fn load(&mut self, world: &mut World, field: &mut Field) {
-        let outcome = Settings::load(&self.file).and_then(|settings| {
-            let Edits { maps, dabs } = Edits::load(&self.file)?;
-            if let Some(dabs) = dabs {
-                world.set_sculpture(&dabs)?;
-            }
-            if maps.is_some() {
-                field.set_maps(maps);
-            }
-            self.settings = settings;
-            Ok(())
-        });
-        self.tell(outcome, format!("Loaded {}", self.file.display()));
+        self.finish_errand(world, field);
+        self.errand = Some(Errand::load(&self.file));
+    }
+
+    /// Waits for it if need be, so that saves and loads happen in order.
+    fn finish_errand(&mut self, world: &mut World, field: &mut Field) {
+        if let Some(errand) = self.errand.take() {
+            let outcome = errand.finish(&mut self.settings, world, field);
+            self.tell(outcome);
+        }
     }
 }
 
@@ -116,6 +114,9 @@ pub fn apply(
     world: &mut World,
     field: &mut Field,
 ) {
+    if desk.errand.as_ref().is_some_and(Errand::is_finished) {
+        desk.finish_errand(world, field);
+    }
     let mut input = context.input(InputState::clone);
     if context.text_edit_focused() {
         input.keys_down.clear();

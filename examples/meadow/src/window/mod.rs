@@ -3,6 +3,7 @@
 mod brush;
 mod controls;
 mod demo;
+mod errand;
 mod gui;
 mod hud;
 mod panel;
