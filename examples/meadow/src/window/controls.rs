@@ -45,7 +45,7 @@ pub struct Desk {
     pub is_slow: bool,
     pub shows_interface: bool,
     pub message: Option<(String, Instant)>,
-    errand: Option<Errand>,
+    pub errand: Option<Errand>,
 }
 
 impl Desk {

@@ -12,6 +12,7 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::controls::{self, Desk};
+use super::errand::Errand;
 use super::gui::Gui;
 use super::hud::Hud;
 use super::panel;
@@ -129,6 +130,11 @@ impl Demo {
 
     pub fn is_finished(&self) -> bool {
         self.frames_left == Some(0)
+    }
+
+    /// Before quitting, so that a save which fails is still reported.
+    pub fn wait_for_files(&mut self) -> Result<()> {
+        self.desk.errand.take().map_or(Ok(()), Errand::wait)
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {

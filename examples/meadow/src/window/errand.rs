@@ -10,7 +10,7 @@ use crate::platform::Background;
 use crate::settings::Settings;
 use crate::world::World;
 
-/// A save or a load under way. Dropping it waits, so quitting loses no save.
+/// A save or a load under way.
 pub struct Errand {
     /// Gives what was loaded, if anything.
     work: Background<Result<Option<(Settings, Edits)>>>,
@@ -42,6 +42,11 @@ impl Errand {
 
     pub fn is_finished(&self) -> bool {
         self.work.is_finished()
+    }
+
+    /// Drops whatever was loaded.
+    pub fn wait(self) -> Result<()> {
+        self.work.finish().map(drop)
     }
 
     /// Returns what to tell the player. A load changes nothing unless every file was good.

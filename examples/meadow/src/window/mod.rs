@@ -73,7 +73,8 @@ impl ApplicationHandler<Started> for App {
         let Some(demo) = &mut self.demo else { return };
         let outcome = demo.handle(&event);
         if outcome.is_err() || demo.is_finished() || event == WindowEvent::CloseRequested {
-            self.stop(events, outcome);
+            let saved = demo.wait_for_files();
+            self.stop(events, saved.and(outcome));
         }
     }
 
