@@ -2,6 +2,7 @@
 //
 // A strip's rungs are parallel, so a segment is convex on screen: a row's span runs from the last of
 // its left edges to the first of its right ones, with no test of which edges the row crosses.
+// The rasteriser's loops test at their ends, since lavapipe runs the body of a `for` loop once too often.
 
 // Lanes share a long row, so that their atomics coalesce: one for each of so many samples, up to a limit.
 const SAMPLES_PER_SHARER = 2.0;
@@ -54,42 +55,80 @@ fn edges_of(low_half: vec2f, axis: vec2f, high_half: vec2f, area: f32) -> Edges 
     );
 }
 
+// A sample lies at the low rung's centre + step * axis + (offset - 0.5) * side, which is linear on screen.
+struct Segment {
+    blade: u32,
+    step_gradient: vec2f,
+    offset_gradient: vec2f,
+    // Each at the low rung, then its change by step. Nearness also changes by offset.
+    nearness: vec3f,
+    along: vec2f,
+    width: vec2f,
+}
+
+fn hit_at(segment: Segment, x: f32, y: f32) -> vec2u {
+    let step = saturate(x * segment.step_gradient.x + y * segment.step_gradient.y);
+    let offset = saturate(x * segment.offset_gradient.x + (y * segment.offset_gradient.y + 0.5));
+    let across = (offset - 0.5) / (segment.width.x + step * segment.width.y) + 0.5;
+    let nearness = segment.nearness.x + step * segment.nearness.y + offset * segment.nearness.z;
+    return grass_pack_hit(nearness, across, segment.blade, segment.along.x + step * segment.along.y);
+}
+
+// Every `stride`th sample, from the one at `start` up to an x of `right`.
+fn fill_span(segment: Segment, first_sample: u32, start: vec2f, right: f32, stride: u32) {
+    var sample = first_sample;
+    var x = start.x;
+    if x < right {
+        loop {
+            keep_nearest(sample, hit_at(segment, x, start.y));
+            sample += stride;
+            x += f32(stride);
+            if x >= right {
+                break;
+            }
+        }
+    }
+}
+
 // The `lanes` threads take turns at its rows.
 fn fill_segment(canvas: Canvas, low: Rung, high: Rung, blade: u32, lane: u32, lanes: u32) {
-    // A sample is low.centre + step * axis + (offset - 0.5) * side, and both are linear on screen.
     let axis = high.centre - low.centre;
     let side = 2.0 * (low.half + high.half);
     let area = axis.x * side.y - axis.y * side.x;
-    let is_flat = !(abs(area) > 1e-9);
-    let per_area = 1.0 / select(area, 1.0, is_flat);
-    let step_gradient = vec2f(side.y, -side.x) * per_area;
-    let offset_gradient = vec2f(-axis.y, axis.x) * per_area;
+    let has_area = abs(area) > 1e-9;
+    let per_area = 1.0 / select(1.0, area, has_area);
     let low_share = clamp(2.0 * dot(low.half.xy, side.xy) / max(dot(side.xy, side.xy), 1e-12), 1e-4, 0.9999);
+    let segment = Segment(
+        blade,
+        vec2f(side.y, -side.x) * per_area,
+        vec2f(-axis.y, axis.x) * per_area,
+        vec3f(low.centre.z - 0.5 * side.z, axis.z, side.z),
+        vec2f(low.along, high.along - low.along),
+        vec2f(low_share, 1.0 - 2.0 * low_share),
+    );
     let edges = edges_of(low.half.xy, axis.xy, high.half.xy, area);
-    let edge_nearness = low.centre.z - 0.5 * side.z;
 
     let bounds = clamp(joined(extent(low), extent(high)), canvas.low.xyxy, canvas.high.xyxy);
     let reach = bounds.xz - low.centre.x;
-    let rows = vec2u(ceil(select(bounds.yw, vec2f(0.0), is_flat) - 0.5));
+    let rows = vec2u(ceil(bounds.yw - 0.5));
     let mean_span = 0.5 * abs(area) / max(bounds.w - bounds.y, 1.0);
     let sharers_log2 = firstLeadingBit(clamp(u32(mean_span / SAMPLES_PER_SHARER), 1u, min(lanes, MOST_SHARERS)));
     let sharers = 1u << sharers_log2;
     let turn = f32(lane & (sharers - 1u));
-    for (var row = rows.x + (lane >> sharers_log2); row < rows.y; row += lanes >> sharers_log2) {
-        let y = f32(row) + 0.5 - low.centre.y;
-        let left = max(grass_most(edges.left_at + y * edges.slopes), reach.x);
-        let right = min(grass_least(edges.right_at + y * edges.slopes), reach.y);
-        let first_x = grass_sample_x(row) - low.centre.x;
-        let column = ceil(left - first_x) + turn;
-        var sample = (row - u32(canvas.low.y)) * canvas.width + u32(column);
-        for (var x = first_x + column; x < right; x += f32(sharers)) {
-            let step = saturate(x * step_gradient.x + y * step_gradient.y);
-            let offset = saturate(x * offset_gradient.x + (y * offset_gradient.y + 0.5));
-            let across = (offset - 0.5) / (low_share + step * (1.0 - 2.0 * low_share)) + 0.5;
-            let nearness = edge_nearness + step * axis.z + offset * side.z;
-            let along = low.along + step * (high.along - low.along);
-            keep_nearest(sample, grass_pack_hit(nearness, across, blade, along));
-            sample += sharers;
+    var row = rows.x + (lane >> sharers_log2);
+    if has_area && row < rows.y {
+        loop {
+            let y = f32(row) + 0.5 - low.centre.y;
+            let left = max(grass_most(edges.left_at + y * edges.slopes), reach.x);
+            let right = min(grass_least(edges.right_at + y * edges.slopes), reach.y);
+            let first_x = grass_sample_x(row) - low.centre.x;
+            let column = ceil(left - first_x) + turn;
+            let sample = (row - u32(canvas.low.y)) * canvas.width + u32(column);
+            fill_span(segment, sample, vec2f(first_x + column, y), right, sharers);
+            row += lanes >> sharers_log2;
+            if row >= rows.y {
+                break;
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 // Relative to the mesh's own offset.
 struct GrassTriangle {
     corners: mat3x3f,
-    // Upwards, and as long as twice the area.
+    // Towards the side that grows, and as long as twice the area.
     face: vec3f,
     // Zero where the face's will do.
     normals: mat3x3f,

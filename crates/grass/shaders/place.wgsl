@@ -6,7 +6,6 @@
 // at which it first appears, and comes out the same from a tile of any level. So a coarse ring
 // grows a subset of a fine ring's plants, and nothing changes when a ring's edge passes.
 
-
 fn grass_quadrant_shuffle(tile: vec2i, level: u32) -> u32 {
     return grass_hash_cell(tile, grass_field.seed + level * 0x9e3779b9u);
 }

@@ -40,11 +40,16 @@ fn fill_strip(canvas: Canvas, raster_from_world: mat4x4f, blade: u32, lane: u32,
     let side = raster_from_world * vec4f(shape.side, 0.0);
     var low = project(grass_rung(shape, 0u), raster_from_world, side);
     var covered = extent(low);
-    for (var index = 1u; index <= grass_segment_count(shape); index++) {
+    var index = 0u;
+    loop {
+        index++;
         let high = project(grass_rung(shape, index), raster_from_world, side);
         fill_segment(canvas, low, high, blade, lane, lanes);
         covered = joined(covered, extent(high));
         low = high;
+        if index >= grass_segment_count(shape) {
+            break;
+        }
     }
     if lane == 0u {
         touch(covered.yw);

@@ -105,7 +105,7 @@ impl Kernels {
         let rasterise = wgsl::rasterise(has_wide_atomics(device));
         // Each lane sets its strip up again, which weighs more on a CPU.
         let lanes: &[_] = if is_software(device) {
-            &[("MEDIUM_LANES", 4.0)]
+            &[("MEDIUM_LANES", 2.0)]
         } else {
             &[]
         };
@@ -174,7 +174,11 @@ impl Kernels {
         ];
         recipes.extend(answers.occlusion.is_some().then(|| cull(&occluded)));
         let compile = |recipe| shader::catching(device, || compile(device, &layouts.empty, recipe));
-        let precompile = |use_case| compaction::precompile(device, scan, use_case);
+        let precompile = |(strategy, budgets): (_, &[u32])| {
+            for &budget in budgets {
+                compaction::precompile(device, scan, strategy, budget);
+            }
+        };
         let compiled = shader::both(
             || shader::side_by_side(recipes, compile),
             || _ = shader::side_by_side(compaction::PRECOMPILED.into(), precompile),

@@ -80,7 +80,7 @@ impl Grass {
         .union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
 
     /// Compiles the compute pipelines, with the host's answers in them, on a thread each. That
-    /// includes those of every rasteriser, tier and compaction, so that no switch stalls a frame.
+    /// includes those of every rasteriser and compaction, so that no switch stalls a frame.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,

@@ -266,6 +266,7 @@ impl Field {
             .take_if(|textures| textures.stream(queue, maps))
         {
             self.resources.show(arrived);
+            self.prepared = None;
         }
     }
 

@@ -3,16 +3,17 @@
 use gpu_scan::{Compaction, CompactionDescriptor, Keep, Kernels, Report, Strategy};
 use wgpu::{Buffer, BufferUsages};
 
-use super::buffers::FIT_BYTES;
-use crate::{Tier, bins, gpu};
+use super::buffers::{FIT_BYTES, largest_binding};
+use crate::{bins, gpu};
 
-/// Between them, these need every pipeline that any strategy does at any tier's budget.
-pub(crate) const PRECOMPILED: [(Strategy, Tier); 5] = [
-    (Strategy::Auto, Tier::Low),
-    (Strategy::Atomic, Tier::Low),
-    (Strategy::Blelloch, Tier::Low),
-    (Strategy::Blelloch, Tier::High),
-    (Strategy::Blelloch, Tier::Ultra),
+/// Between them, these budgets need every pipeline that any above 1,024 does. Blelloch's scan of the
+/// tiles has one for each power of two, and `Atomic` reports in a pass of its own from 2^21.
+pub(crate) const PRECOMPILED: [(Strategy, &[u32]); 5] = [
+    (Strategy::Auto, &[1 << 17]),
+    (Strategy::Atomic, &[1 << 17, 1 << 21]),
+    (Strategy::Blelloch, &[1 << 17, 1 << 18]),
+    (Strategy::Blelloch, &[1 << 19, 1 << 20]),
+    (Strategy::Blelloch, &[1 << 21]),
 ];
 
 pub(super) fn choices_bytes(budget: u32) -> u64 {
@@ -36,20 +37,17 @@ pub(super) fn new(
 }
 
 /// Leaves its pipelines in `scan`. They do not depend on the size of the lists, so small ones stand in.
-pub(crate) fn precompile(
-    device: &wgpu::Device,
-    scan: &Kernels,
-    (strategy, tier): (Strategy, Tier),
-) {
-    let budget = tier.quality().budget;
+pub(crate) fn precompile(device: &wgpu::Device, scan: &Kernels, strategy: Strategy, budget: u32) {
     let sizes = [
         choices_bytes(budget),
         FIT_BYTES,
         4 * bins::COUNT as u64,
         Report::offset(bins::COUNT),
     ];
-    let stand_ins =
-        sizes.map(|size| gpu::buffer(device, "grass stand-in", size, BufferUsages::STORAGE));
-    // If the device cannot hold this tier, the view that asks for it says so.
-    _ = new(scan, strategy, budget, stand_ins.each_ref());
+    // If the device cannot hold this budget, the view that asks for it says so.
+    if sizes[0] <= largest_binding(device).1 {
+        let stand_ins =
+            sizes.map(|size| gpu::buffer(device, "grass stand-in", size, BufferUsages::STORAGE));
+        _ = new(scan, strategy, budget, stand_ins.each_ref());
+    }
 }

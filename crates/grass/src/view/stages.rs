@@ -12,8 +12,9 @@ use crate::{Camera, GROUND_GROUP, OCCLUSION_GROUP, WIND_GROUP};
 const THREADS: u32 = 64;
 /// The strips of a full budget for each thread that grows, or rasterises, on a software adapter. Idle
 /// threads are dear there, but lavapipe cuts short the loops of one that runs too long.
-const SOFTWARE_GROW_TURNS: u32 = 8;
-const SOFTWARE_RASTER_TURNS: u32 = 2;
+const SOFTWARE_TURNS: u32 = 8;
+/// The same for growing off a mesh, where no blade loops over the stamps.
+const SOFTWARE_GROUND_TURNS: u32 = 64;
 /// That of `rasterise.wgsl`.
 const RASTER_THREADS: u32 = 128;
 /// Even a small budget may hold strips that take 32 threads each.
@@ -130,7 +131,11 @@ impl View {
         pass.set_bind_group(GROUND_GROUP, &field.ground, &[]);
         pass.set_bind_group(WIND_GROUP, &field.wind, &[]);
         // An indirect dispatch would wait for wgpu to validate it, which takes longer than spare threads do.
-        let threads = self.threads_for_budget(SOFTWARE_GROW_TURNS);
+        let threads = self.threads_for_budget(if field.is_mesh {
+            SOFTWARE_TURNS
+        } else {
+            SOFTWARE_GROUND_TURNS
+        });
         pass.dispatch_workgroups(threads.div_ceil(THREADS), 1, 1);
     }
 
@@ -145,7 +150,7 @@ impl View {
 
     fn rasterise(&self, pass: &mut ComputePass) {
         let threads = self
-            .threads_for_budget(SOFTWARE_RASTER_TURNS)
+            .threads_for_budget(SOFTWARE_TURNS)
             .max(LEAST_RASTER_THREADS);
         pass.set_pipeline(&self.grass.0.kernels.rasterise);
         for group in self.groups.bands.iter().flat_map(|band| &band.rasterise) {

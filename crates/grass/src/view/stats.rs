@@ -43,7 +43,7 @@ pub struct Stats {
     pub range: f32,
 }
 
-/// As in `counts.wgsl`.
+/// As in `tally.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Counts {

@@ -1,8 +1,6 @@
 use glam::camera::rh::proj::directx;
 use glam::{Vec3, Vec4};
-use grass::{
-    Answers, Camera, Compaction, Frame, Pass, Pipeline, Raster, Settings, Tier, ViewSettings,
-};
+use grass::{Answers, Camera, Compaction, Frame, Pass, Pipeline, Raster, Settings, Tier};
 use grass_stage::{Image, Stage, Target};
 use test_support::Gpu;
 
@@ -101,19 +99,22 @@ fn every_compaction_gives_the_same_blades_and_picture() {
 }
 
 #[test]
-fn no_switch_of_tier_or_compaction_compiles() {
+fn no_switch_of_budget_or_compaction_compiles() {
     let stage = stage(Answers::default(), Settings::default());
     // Only the debug text shows gpu-scan's cache.
     let pipelines = || format!("{:?}", stage.grass).matches("Recipe {").count();
     let ready = pipelines();
     assert!(ready > 0);
     for compaction in [Compaction::Auto, Compaction::Atomic, Compaction::Blelloch] {
-        let tiers = Tier::ALL.map(Tier::quality).into_iter();
-        for quality in tiers.chain([ViewSettings::shadow(30.0).quality]) {
+        let tiers = Tier::ALL.map(|tier| tier.quality().budget);
+        for budget in tiers
+            .into_iter()
+            .chain([1025, 200_000, 1_000_000, 2_500_000])
+        {
             view_with(&stage, |settings| {
-                (settings.compaction, settings.quality) = (compaction, quality);
+                (settings.compaction, settings.quality.budget) = (compaction, budget);
             });
-            assert_eq!(pipelines(), ready, "{compaction:?} at {}", quality.budget);
+            assert_eq!(pipelines(), ready, "{compaction:?} at {budget}");
         }
     }
 }
