@@ -15,7 +15,7 @@ use grass_stage::{Image, Target};
 use test_support::Gpu;
 
 const TEXEL_SIZE: f64 = 0.25;
-const MOST_STREAMING_FRAMES: u32 = 33;
+const MOST_STREAMING_FRAMES: u32 = 34;
 
 struct Host {
     field: Field,
@@ -129,11 +129,12 @@ fn switch(case: &mut Case) {
 
 fn maps(case: &mut Case, host: &mut Host, side: u32) {
     let reach = DVec2::splat(f64::from(side) * TEXEL_SIZE / 2.0);
-    let maps = Maps::new(-reach, TEXEL_SIZE, UVec2::splat(side), Texel::BARE).unwrap();
+    let [grown, maps] = [Texel::GROWN, Texel::BARE]
+        .map(|everywhere| Maps::new(-reach, TEXEL_SIZE, UVec2::splat(side), everywhere).unwrap());
     case.latency("slowest-frame-streaming", |_| {
-        host.field.set_maps(None);
-        let maps = maps.clone();
-        let first = host.after(|host| drop(host.field.stream_maps(maps)));
+        host.after(|host| drop(host.field.set_maps(Some(grown.clone()))));
+        let (maps, mut replaced) = (maps.clone(), None);
+        let first = host.after(|host| replaced = host.field.stream_maps(maps));
         let rest = (1..MOST_STREAMING_FRAMES).map(|_| host.after(|_| {}));
         rest.fold(first, Duration::max)
     });

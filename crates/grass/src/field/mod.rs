@@ -170,8 +170,8 @@ impl Field {
         std::mem::replace(&mut self.maps, maps)
     }
 
-    /// As [`set_maps`](Self::set_maps), but each [`prepare`](Self::prepare) uploads half a million
-    /// texels, and the old maps are drawn until all have arrived: 33 frames at most. Painting
+    /// As [`set_maps`](Self::set_maps), but each [`prepare`](Self::prepare) after the next uploads half
+    /// a million texels, and the old maps are drawn until all have arrived: 34 frames at most. Painting
     /// meanwhile changes the new ones.
     pub fn stream_maps(&mut self, maps: Maps) -> Option<Maps> {
         self.arriving = Some(MapTextures::blank(&self.resources.grass.0.device, &maps));

@@ -72,7 +72,8 @@ pub(crate) struct MapTextures {
     pub summary: TextureView,
     pub placement: Placement,
     levels: Vec<Level>,
-    streamed_rows: u32,
+    /// `None` in the frame that allocates, which is work enough.
+    streamed_rows: Option<u32>,
 }
 
 impl MapTextures {
@@ -110,20 +111,21 @@ impl MapTextures {
             }),
             placement: maps.placement,
             levels,
-            streamed_rows: 0,
+            streamed_rows: None,
         }
     }
 
     /// Uploads the next rows, and says whether they were the last.
     pub fn stream(&mut self, queue: &wgpu::Queue, maps: &Maps) -> bool {
-        let (size, first) = (maps.stored_size, self.streamed_rows);
-        self.streamed_rows = size.y.min(first + STREAMED_TEXELS.div_ceil(size.x));
-        self.update(
-            queue,
-            maps,
-            [UVec2::new(0, first), size.with_y(self.streamed_rows)],
-        );
-        self.streamed_rows == size.y
+        let Some(first) = self.streamed_rows else {
+            self.streamed_rows = Some(0);
+            return false;
+        };
+        let size = maps.stored_size;
+        let end = size.y.min(first + STREAMED_TEXELS.div_ceil(size.x));
+        self.update(queue, maps, [UVec2::new(0, first), size.with_y(end)]);
+        self.streamed_rows = Some(end);
+        end == size.y
     }
 
     pub fn update(&mut self, queue: &wgpu::Queue, maps: &Maps, changed: [UVec2; 2]) {

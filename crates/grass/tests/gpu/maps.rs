@@ -58,7 +58,7 @@ fn streamed_maps_replace_the_old_ones_whole_and_keep_what_is_painted_meanwhile()
     let old = next_frame(&mut stage);
 
     assert_eq!(stage.field.stream_maps(tall), Some(maps(Texel::GROWN)));
-    assert!(next_frame(&mut stage) == old);
+    assert!(next_frame(&mut stage) == old && next_frame(&mut stage) == old);
     let sow = |_, texel: &mut Texel| *texel = Texel::GROWN;
     let painted = stage
         .field
