@@ -17,13 +17,14 @@ use cases::Scene;
 use grass::Raster;
 use grass_stage::{Image, Target};
 use pictures::Reference;
+use rayon::prelude::*;
 use test_support::Gpu;
 use variant::Variant;
 use world::World;
 use wrapped_field::WrappedField;
 
 const RIVAL: &str = "wrapped-field";
-/// The rival comes first, since the others' pictures are judged against its.
+/// The others' pictures are judged against the rival's.
 const CONTEST: [&str; 4] = [RIVAL, "hardware", "default", "auto"];
 /// What each trick is worth by itself. Their pictures are not judged.
 const ASIDES: [&str; 3] = ["wrapped-gouraud", "hardware-hook", "default-hook"];
@@ -50,7 +51,7 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
     let target = Target::new(gpu, &world.camera(), scene.view.samples);
     let timer = GpuTimer::new(gpu);
     let reference = with_pictures.then(|| Reference::new(&mut world));
-    let (mut first_coverage, mut rival) = (None, None);
+    let (mut first_coverage, mut walks) = (None, Vec::new());
     for &name in names {
         let Some(mut variant) = make(name, &mut world, &target) else {
             continue;
@@ -99,12 +100,28 @@ fn race(case: &mut Case, gpu: &'static Gpu, scene: &Scene, names: &[&str], with_
                 .figure("with_ground_us", both.as_secs_f64() * 1e6);
         }
         if let Some(reference) = reference.as_ref().filter(|_| CONTEST.contains(&name)) {
-            let verdict = reference.judge(&mut world, &mut variant, &target);
-            verdict.report(row, rival.as_ref());
-            if name == RIVAL {
-                rival = Some(verdict);
-            }
+            walks.push((
+                name,
+                reference.photograph(&mut world, &mut variant, &target),
+            ));
         }
+    }
+    if let Some(reference) = reference {
+        judge(case, &reference, &walks);
+    }
+}
+
+fn judge(case: &mut Case, reference: &Reference, walks: &[(&str, Vec<Image>)]) {
+    let verdicts: Vec<_> = walks
+        .par_iter()
+        .map(|(name, frames)| (*name, reference.judge(frames)))
+        .collect();
+    let rival = verdicts
+        .iter()
+        .find(|(name, _)| *name == RIVAL)
+        .map(|(_, verdict)| verdict);
+    for (name, verdict) in &verdicts {
+        verdict.report(case.row(name), rival);
     }
 }
 

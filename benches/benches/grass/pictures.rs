@@ -55,7 +55,6 @@ fn cache_path(world: &World, columns: &Range<u32>) -> std::path::PathBuf {
 }
 
 /// How one variant compares with the reference.
-#[derive(Clone)]
 pub struct Verdict {
     flip: f32,
     flicker: Option<f32>,
@@ -158,13 +157,21 @@ impl Reference {
             .collect()
     }
 
-    pub fn judge(&self, world: &mut World, variant: &mut Variant, target: &Target) -> Verdict {
+    pub fn photograph(
+        &self,
+        world: &mut World,
+        variant: &mut Variant,
+        target: &Target,
+    ) -> Vec<Image> {
         world.rewind();
         let photograph = |_| {
             world.step();
             cropped(&variant.photograph(world, target), &self.columns)
         };
-        let frames: Vec<Image> = self.frames.iter().map(photograph).collect();
+        self.frames.iter().map(photograph).collect()
+    }
+
+    pub fn judge(&self, frames: &[Image]) -> Verdict {
         // FLIP takes seconds a picture, and neighbouring frames score alike.
         let flip = |index: usize| frames[index].picture().flip(&self.frames[index].picture());
         let flips = [0, frames.len() - 1].into_par_iter().map(flip);
@@ -181,7 +188,7 @@ impl Reference {
             .map(|[ours, truth]| ours.luminance / truth.luminance - 1.0);
         Verdict {
             flip: flips.sum::<f32>() / 2.0,
-            flicker: (frames.len() > 1).then(|| Image::flicker(&frames, &self.frames, |_| true)),
+            flicker: (frames.len() > 1).then(|| Image::flicker(frames, &self.frames, |_| true)),
             coverage_error: coverage_errors.fold(0.0, f32::max),
             contrast_ratio: contrast_ratios.fold(f32::MAX, f32::min),
             luminance_errors: luminance_errors.collect(),

@@ -19,6 +19,11 @@ use plain::Plain;
 use timer::Timer;
 
 fn median(frames: u32, mut time: impl FnMut() -> f32) -> f32 {
+    // A GPU slows down while it waits for shaders to compile.
+    let start = std::time::Instant::now();
+    while start.elapsed().as_millis() < 500 {
+        time();
+    }
     let mut times: Vec<f32> = (0..frames).map(|_| time()).collect();
     times.sort_by(f32::total_cmp);
     times[times.len() / 2]
