@@ -2,7 +2,7 @@
 //
 // A strip's rungs are parallel, so a segment is convex on screen: a row's span runs from the last of
 // its left edges to the first of its right ones, with no test of which edges the row crosses.
-// The rasteriser's loops test at their ends, since lavapipe runs the body of a `for` loop once too often.
+// The rasteriser's inner loops test at their ends, since lavapipe runs a `for` loop's body once too often.
 
 // Lanes share a long row, so that their atomics coalesce: one for each of so many samples, up to a limit.
 const SAMPLES_PER_SHARER = 2.0;
