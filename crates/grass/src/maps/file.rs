@@ -17,6 +17,9 @@ pub enum MapsFileError {
     /// The file is not a whole PNG.
     #[error("the maps are not a readable PNG: {0}")]
     Decoding(#[from] png::DecodingError),
+    /// The palette is damaged.
+    #[error("the PNG's palette ends part of the way through a colour")]
+    Palette,
     /// The writer failed.
     #[error("the maps could not be written: {0}")]
     Encoding(#[from] png::EncodingError),
@@ -99,6 +102,11 @@ impl Maps {
         let mut decoder = png::Decoder::new(reader);
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info()?;
+        // png 0.18 panics on this.
+        let palette = reader.info().palette.as_deref().unwrap_or_default();
+        if !palette.len().is_multiple_of(3) {
+            return Err(MapsFileError::Palette);
+        }
         let (width, height) = reader.info().size();
         let size = UVec2::new(width, height / PANELS).saturating_sub(UVec2::splat(2));
         let channels = reader.output_color_type().0.samples();

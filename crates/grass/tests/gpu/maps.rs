@@ -338,4 +338,17 @@ mod files {
             MapsFileError::Range(_)
         ));
     }
+
+    #[test]
+    fn a_palette_with_part_of_a_colour_is_refused() {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 4, 12);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(vec![7; 5]);
+        let mut writer = encoder.write_header().unwrap();
+        writer.write_image_data(&[0; 48]).unwrap();
+        writer.finish().unwrap();
+        let error = Maps::read_png(std::io::Cursor::new(file)).unwrap_err();
+        assert!(matches!(error, MapsFileError::Palette));
+    }
 }

@@ -26,6 +26,14 @@ pub fn read(source: Source, options: &Options) -> Result<Decoded, ImportError> {
     }
 
     let mut reader = decoder.read_info().map_err(error)?;
+    // png 0.18 panics on this.
+    let palette = reader.info().palette.as_deref().unwrap_or_default();
+    if !palette.len().is_multiple_of(3) {
+        return Err(ImportError::decode(
+            FORMAT,
+            "its palette ends part of the way through a colour",
+        ));
+    }
     let (colour, depth) = reader.output_color_type();
     let pixels = Pixels {
         channels: colour.samples(),

@@ -78,6 +78,16 @@ fn a_palette_gives_its_greys_and_not_its_indices() {
 }
 
 #[test]
+fn a_palette_with_part_of_a_colour_is_refused() {
+    let file = write([2, 2], ColorType::Indexed, &[0; 4], |encoder| {
+        encoder.set_palette(vec![7; 5]);
+    });
+    let error = read(&file, "").unwrap_err();
+    assert!(matches!(error, ImportError::Decode { .. }));
+    assert!(error.to_string().contains("palette"), "{error}");
+}
+
+#[test]
 fn interlaced_rows_are_put_in_order() {
     let file = write_by_chunk([2, 2], true, &[0, 1, 0, 2, 0, 3, 4]);
     assert_samples(&read(&file, "").unwrap(), &[1, 2, 3, 4]);
